@@ -1,0 +1,42 @@
+package io.github.flinkverify;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Accepts a finding that a test provokes on purpose. On a class, it applies to each of its tests.
+ * An allowance on a method that matches no finding is reported as a warning.
+ */
+@Target({ElementType.METHOD, ElementType.TYPE, ElementType.ANNOTATION_TYPE})
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+@Inherited
+@Repeatable(Allow.All.class)
+public @interface Allow {
+
+  /** The check whose finding is accepted. */
+  Check check();
+
+  /** The operator's uid or name, as the finding shows it. Empty means any operator. */
+  String operator() default "";
+
+  /** The highest count that is accepted. */
+  long upTo() default Long.MAX_VALUE;
+
+  /** Why the finding is acceptable. It appears in the report, and cannot be blank. */
+  String reason();
+
+  /** Holds repeated allowances. */
+  @Target({ElementType.METHOD, ElementType.TYPE, ElementType.ANNOTATION_TYPE})
+  @Retention(RetentionPolicy.RUNTIME)
+  @Documented
+  @Inherited
+  @interface All {
+    Allow[] value();
+  }
+}

@@ -1,0 +1,19 @@
+package io.github.flinkverify.engine;
+
+/** A stream engine, found through {@link ServiceLoader}. One instance serves the whole JVM. */
+public interface Engine {
+
+  /**
+   * Starts what all tests share, if it has not started. The fork calls this on a thread of its own
+   * while it discovers tests.
+   *
+   * @throws SetupException if the engine is missing, or of an unsupported version
+   */
+  void warmUp(Settings settings);
+
+  /** Watches the jobs that the calling thread starts from now until the run is finished. */
+  Run open(RunRequest request);
+
+  /** Stops what all tests share, and deletes its files. */
+  void shutDown();
+}

@@ -1,0 +1,7 @@
+package io.github.flinkverify.finding;
+
+/** Whether a finding fails its test. */
+public enum Severity {
+  ERROR,
+  WARNING
+}
