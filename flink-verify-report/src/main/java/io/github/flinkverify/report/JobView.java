@@ -1,0 +1,124 @@
+package io.github.flinkverify.report;
+
+import io.github.flinkverify.observation.Job;
+import io.github.flinkverify.observation.Lateness;
+import io.github.flinkverify.observation.Operator;
+import io.github.flinkverify.observation.StateHistory;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a report draws of a job. Series are kept as columns, which is compact and what plots take.
+ */
+record JobView(String name, long inputRecords, List<Node> operators) {
+
+  static JobView of(Job job, SafeText text) {
+    return new JobView(
+        text.clean(job.name()),
+        job.inputRecords(),
+        job.operators().stream().map(operator -> Node.of(operator, job, text)).toList());
+  }
+
+  /** An operator. Its inputs are positions in the job's list. */
+  record Node(
+      String label,
+      String name,
+      int parallelism,
+      List<Integer> inputs,
+      long recordsIn,
+      long recordsOut,
+      @Nullable EventTime eventTime,
+      List<State> states) {
+
+    static Node of(Operator operator, Job job, SafeText text) {
+      List<String> ids = job.operators().stream().map(Operator::id).toList();
+      Lateness lateness = operator.lateness();
+      return new Node(
+          text.clean(operator.label()),
+          text.clean(operator.name()),
+          operator.parallelism(),
+          operator.inputs().stream().map(ids::indexOf).filter(at -> at >= 0).toList(),
+          operator.recordsIn(),
+          operator.recordsOut(),
+          lateness == null ? null : EventTime.of(lateness),
+          operator.states().stream().map(state -> State.of(state, text)).toList());
+    }
+  }
+
+  record EventTime(
+      long events,
+      long dropped,
+      boolean exact,
+      long diverted,
+      long worstDelayMillis,
+      @Nullable Long boundMillis,
+      Timeline timeline,
+      Losses losses) {
+
+    static EventTime of(Lateness lateness) {
+      return new EventTime(
+          lateness.events(),
+          lateness.dropped(),
+          lateness.exact(),
+          lateness.diverted(),
+          lateness.disorder().worstDelayMillis(),
+          lateness.disorder().boundMillis(),
+          Timeline.of(lateness.timeline()),
+          new Losses(
+              lateness.losses().stream().map(Lateness.Loss::boundMillis).toList(),
+              lateness.losses().stream().map(Lateness.Loss::events).toList()));
+    }
+  }
+
+  /** Sampled arrivals. {@code dropped} holds positions in the other three columns. */
+  record Timeline(
+      List<Long> arrival,
+      List<@Nullable Long> timestamp,
+      List<@Nullable Long> watermark,
+      List<Integer> dropped) {
+
+    static Timeline of(List<Lateness.Arrival> arrivals) {
+      Timeline timeline =
+          new Timeline(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+      for (Lateness.Arrival arrival : arrivals) {
+        if (arrival.dropped()) {
+          timeline.dropped.add(timeline.arrival.size());
+        }
+        timeline.arrival.add(arrival.index());
+        timeline.timestamp.add(finite(arrival.timestamp()));
+        timeline.watermark.add(finite(arrival.watermark()));
+      }
+      return timeline;
+    }
+
+    // Engines use the two extremes for "none yet" and "the end of time".
+    private static @Nullable Long finite(long time) {
+      return time == Long.MIN_VALUE || time == Long.MAX_VALUE ? null : time;
+    }
+  }
+
+  record Losses(List<Long> boundMillis, List<Long> events) {}
+
+  record State(
+      String name,
+      String kind,
+      String retention,
+      long unreleasedBytes,
+      List<Long> events,
+      List<Long> bytes,
+      List<Long> entries) {
+
+    static State of(StateHistory state, SafeText text) {
+      List<StateHistory.Sample> curve = state.curves().stream().findFirst().orElse(List.of());
+      return new State(
+          text.clean(state.name()),
+          Reporter.id(state.kind()),
+          Reporter.id(state.retention()),
+          state.unreleased().bytes(),
+          curve.stream().map(StateHistory.Sample::events).toList(),
+          curve.stream().map(sample -> sample.size().bytes()).toList(),
+          curve.stream().map(sample -> sample.size().entries()).toList());
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.github.flinkverify.report;
+
+import com.google.gson.annotations.SerializedName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of {@code report.json}, from which every other output is made. Its text is already
+ * {@linkplain SafeText#clean clean}. {@code report.schema.json} describes each field.
+ */
+record Report(
+    int schemaVersion,
+    String module,
+    String depth,
+    long seed,
+    @Nullable Shard shard,
+    String started,
+    long millis,
+    List<String> problems,
+    List<Test> tests) {
+
+  static final int SCHEMA_VERSION = 1;
+
+  Totals totals() {
+    return Totals.of(tests, problems);
+  }
+
+  enum Status {
+    @SerializedName("failed")
+    FAILED,
+    @SerializedName("passed")
+    PASSED,
+    @SerializedName("skipped")
+    SKIPPED
+  }
+
+  record Test(
+      String className,
+      String methodName,
+      @Nullable String invocation,
+      Status status,
+      long millis,
+      @Nullable Problem problem,
+      List<Condition> conditions,
+      List<Finding> findings,
+      List<Finding> allowed,
+      List<String> notices,
+      String repeat,
+      @Nullable Source source,
+      List<JobView> jobs) {
+
+    /** Its name within its class. */
+    String caseName() {
+      return invocation == null ? methodName : methodName + " " + invocation;
+    }
+
+    /** Such as {@code RevenueIT.sumsPerRegion}. */
+    String title() {
+      return className.substring(className.lastIndexOf('.') + 1) + "." + caseName();
+    }
+
+    /** Whether it counts among Surefire's errors, not its failures. */
+    boolean threw() {
+      return problem != null && problem.unexpected();
+    }
+
+    List<Finding> errors() {
+      return findings.stream().filter(Finding::isError).toList();
+    }
+  }
+
+  record Problem(String type, String message, String trace, boolean unexpected) {}
+
+  record Condition(String name, @Nullable String part, String status, @Nullable String reason) {}
+
+  record Finding(
+      String check, String severity, @Nullable String operator, long count, String message) {
+
+    boolean isError() {
+      return severity.equals("error");
+    }
+
+    /** The check, the test and the operator, on one line. */
+    String heading(Test test) {
+      return check
+          + "  "
+          + test.title()
+          + (operator == null ? "" : "  operator \"" + operator + '"');
+    }
+  }
+
+  record Source(String file, int line) {}
+}
