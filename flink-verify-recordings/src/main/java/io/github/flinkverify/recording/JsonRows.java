@@ -1,0 +1,69 @@
+package io.github.flinkverify.recording;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** JSON objects, one after another or in an array. */
+final class JsonRows implements Rows {
+
+  private static final ObjectReader JSON =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .disable(StreamReadFeature.INCLUDE_SOURCE_IN_LOCATION)
+          .build()
+          .readerFor(ObjectNode.class);
+
+  private final RowText text;
+  private final JsonParser parser;
+  private long line = 1;
+
+  JsonRows(RowText text) throws IOException {
+    this.text = text;
+    parser = JSON.createParser(text);
+  }
+
+  @Override
+  public @Nullable ObjectNode next() throws IOException {
+    JsonToken token;
+    do {
+      text.startRow();
+      try {
+        token = parser.nextToken();
+      } finally {
+        line = parser.currentLocation().getLineNr();
+      }
+    } while (token == JsonToken.END_ARRAY
+        || (token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1));
+    if (token == null) {
+      return null;
+    }
+    if (token != JsonToken.START_OBJECT) {
+      line = parser.currentTokenLocation().getLineNr();
+      throw new Refusal("a row must be a JSON object, not " + Refusal.shown(parser.getText()));
+    }
+    long start = parser.currentLocation().getCharOffset() - 1;
+    ObjectNode row = JSON.readValue(parser);
+    RowText.requireWithinLimit(parser.currentLocation().getCharOffset() - start);
+    return row;
+  }
+
+  @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
+  public boolean isTable() {
+    return false;
+  }
+}
