@@ -2,20 +2,18 @@ package io.github.flinkverify;
 
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
-import java.lang.annotation.Inherited;
 import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Accepts a finding that a test provokes on purpose. On a class, it applies to each of its tests.
- * An allowance on a method that matches no finding is reported as a warning.
+ * Accepts a finding that a test provokes on purpose. An allowance that matches no finding is
+ * reported as a warning.
  */
-@Target({ElementType.METHOD, ElementType.TYPE, ElementType.ANNOTATION_TYPE})
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 @Documented
-@Inherited
 @Repeatable(Allow.All.class)
 public @interface Allow {
 
@@ -32,10 +30,9 @@ public @interface Allow {
   String reason();
 
   /** Holds repeated allowances. */
-  @Target({ElementType.METHOD, ElementType.TYPE, ElementType.ANNOTATION_TYPE})
+  @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
   @Retention(RetentionPolicy.RUNTIME)
   @Documented
-  @Inherited
   @interface All {
     Allow[] value();
   }

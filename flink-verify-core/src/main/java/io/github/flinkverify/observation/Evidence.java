@@ -40,9 +40,10 @@ public sealed interface Evidence {
   /**
    * A type whose serialization deserves a look.
    *
-   * @param place where it is used, such as {@code state "recent"}
+   * @param state the name of the state that holds it, or null if it is the operator's output
    */
-  record TypeUse(String operator, String type, String place, RoundTrip roundTrip, String detail)
+  record TypeUse(
+      String operator, String type, @Nullable String state, RoundTrip roundTrip, String detail)
       implements Evidence {}
 
   /** What became of a value that was written and read back. */
@@ -66,6 +67,9 @@ public sealed interface Evidence {
    */
   record Mismatch(String operator, @Nullable String state, boolean fatal, String detail, String fix)
       implements Evidence {}
+
+  /** A stateful operator whose stored state is found only by its place in the graph. */
+  record NoUid(String operator) implements Evidence {}
 
   /** A departure from the plain run that took effect, in the user's terms. */
   record Departed(String operator, String description) implements Evidence {}

@@ -1,0 +1,24 @@
+package io.github.flinkverify.engine;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** Deletes folders, which the JDK cannot do in one call. */
+public final class Folders {
+
+  private Folders() {}
+
+  /** Deletes a folder and all in it, if it exists. Links are removed, not followed. */
+  public static void delete(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(file);
+        }
+      }
+    }
+  }
+}

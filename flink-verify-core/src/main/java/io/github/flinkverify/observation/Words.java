@@ -1,0 +1,50 @@
+package io.github.flinkverify.observation;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+
+/** Numbers and times as findings write them, in any locale. */
+public final class Words {
+
+  // Smaller timestamps are made up, and easier to recognise as the number that the test wrote.
+  private static final long REAL_TIMESTAMPS = Duration.ofDays(365).toMillis();
+
+  private Words() {}
+
+  /** Such as {@code 9,600}. */
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  /** Such as {@code 1 event} or {@code 21 events}. */
+  public static String count(long value, String noun) {
+    String plural = noun.endsWith("ry") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
+    return number(value) + " " + (value == 1 ? noun : plural);
+  }
+
+  /** An event time or a watermark. */
+  public static String time(long millis) {
+    if (millis == Long.MIN_VALUE) {
+      return "the start of time";
+    }
+    if (millis == Long.MAX_VALUE) {
+      return "the end of time";
+    }
+    return Math.abs(millis) < REAL_TIMESTAMPS
+        ? number(millis) + " ms"
+        : Instant.ofEpochMilli(millis).toString();
+  }
+
+  /** A length of time: exact below a day, since users copy it into their code. */
+  public static String span(long millis) {
+    Duration span = Duration.ofMillis(millis);
+    if (span.toDays() > 0) {
+      return count(span.toDays(), "day");
+    }
+    String exact = number(millis) + " ms";
+    return span.toMinutes() == 0
+        ? exact
+        : exact + " (" + span.toString().substring(2).toLowerCase(Locale.ROOT) + ")";
+  }
+}

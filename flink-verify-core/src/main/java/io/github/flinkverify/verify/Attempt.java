@@ -1,0 +1,35 @@
+package io.github.flinkverify.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.observation.Observation;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One finished run of a test. */
+public record Attempt(Observation observation, @Nullable Throwable failure, Duration took) {
+
+  private static final int SUMMARY_LENGTH = 300;
+
+  boolean passed() {
+    return failure == null;
+  }
+
+  /** The failure's root cause, in one short line. */
+  String summary() {
+    Throwable root = requireNonNull(failure);
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    while (!(root instanceof AssertionError) && root.getCause() != null && seen.add(root)) {
+      root = root.getCause();
+    }
+    String message = root instanceof TimeLimitExceeded limit ? limit.headline() : root.getMessage();
+    String text =
+        (root instanceof AssertionError && message != null ? message : root.toString())
+            .strip()
+            .replaceAll("\\s+", " ");
+    return text.length() <= SUMMARY_LENGTH ? text : text.substring(0, SUMMARY_LENGTH) + "...";
+  }
+}

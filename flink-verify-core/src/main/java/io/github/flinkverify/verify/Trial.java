@@ -1,0 +1,135 @@
+package io.github.flinkverify.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.engine.Engines;
+import io.github.flinkverify.engine.Fixture;
+import io.github.flinkverify.engine.Run;
+import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.observation.Observation;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a test while it lasts: the engines' parts of it, its fixtures and its time limit. */
+public final class Trial implements Fixture.Scope {
+
+  private final RunRequest request;
+  private final List<Run> runs = new ArrayList<>();
+  private final Map<Class<?>, Object> fixtures = new HashMap<>();
+  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+  private final Watchdog watchdog;
+  private final long start;
+
+  /**
+   * Starts a run on the calling thread.
+   *
+   * @param stuck hears of a test that is past its limit and does not answer interrupts
+   */
+  public Trial(RunRequest request, Duration limit, Consumer<Throwable> stuck) {
+    this.request = request;
+    try {
+      Engines.all().forEach(engine -> runs.add(engine.open(request)));
+    } catch (RuntimeException e) {
+      runs.forEach(Run::finish);
+      throw e;
+    }
+    watchdog = new Watchdog(limit, runs, stuck);
+    start = System.nanoTime();
+  }
+
+  /** Code of the test's. */
+  public interface Body {
+    void run() throws Throwable;
+  }
+
+  /** Runs the test method, and throws its failure in the form that explains it best. */
+  public void test(Body method) throws Throwable {
+    Throwable failure = null;
+    try {
+      method.run();
+    } catch (Throwable e) {
+      failure = e;
+    }
+    for (Run run : runs) {
+      try {
+        run.testEnded(failure);
+      } catch (Exception | AssertionError e) {
+        failure = failure == null ? e : failure;
+      }
+    }
+    TimeLimitExceeded exceeded = watchdog.exceeded();
+    if (exceeded != null) {
+      throw requireNonNull(watchdog.stop());
+    }
+    if (failure != null) {
+      for (Run run : runs) {
+        failure = run.explain(failure);
+      }
+      throw failure;
+    }
+  }
+
+  /** This run's one value of a fixture's type. */
+  public Object fixture(Class<?> type) {
+    Object value = fixtures.get(type);
+    if (value == null) {
+      value = Engines.fixture(type).orElseThrow().create(this);
+      fixtures.put(type, value);
+    }
+    return value;
+  }
+
+  /** Ends the run, after {@code @AfterEach}, given the failure that it has had if any. */
+  public Attempt finish(@Nullable Throwable failure) {
+    List<Throwable> failures = new ArrayList<>();
+    Stream.of(watchdog.stop(), failure).filter(Objects::nonNull).forEach(failures::add);
+    Observation seen = Observation.NONE;
+    for (Run run : runs) {
+      try {
+        seen = seen.plus(run.finish());
+      } catch (RuntimeException e) {
+        failures.add(e);
+      }
+    }
+    while (!resources.isEmpty()) {
+      try {
+        resources.pop().close();
+      } catch (Exception e) {
+        failures.add(e);
+      }
+    }
+    return new Attempt(
+        seen,
+        failures.isEmpty() ? null : failures.get(0),
+        Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  @Override
+  public RunRequest request() {
+    return request;
+  }
+
+  @Override
+  public <R extends Run> R run(Class<R> type) {
+    return runs.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
+  @Override
+  public void closeAfterRun(AutoCloseable resource) {
+    resources.push(resource);
+  }
+
+  /** Whether a value is one that this run's fixtures made. */
+  public boolean supplied(Class<?> type, @Nullable Object value) {
+    return value != null && value.equals(fixtures.get(type));
+  }
+}

@@ -1,0 +1,169 @@
+package io.github.flinkverify.verify;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.check.Upgrade;
+import io.github.flinkverify.engine.Condition;
+import io.github.flinkverify.engine.Folders;
+import io.github.flinkverify.finding.Finding;
+import io.github.flinkverify.finding.Severity;
+import io.github.flinkverify.observation.Evidence;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Stores a test's state from mid-input, and later has today's job finish the test from it. */
+final class UpgradeGate {
+
+  private final Lab lab;
+  private final Ledger ledger;
+  private final BaselineFolder baseline;
+
+  UpgradeGate(Lab lab, Ledger ledger, BaselineFolder baseline) {
+    this.lab = lab;
+    this.ledger = ledger;
+    this.baseline = baseline;
+  }
+
+  void skipForDepth() {
+    baseline
+        .stored()
+        .ifPresent(stored -> ledger.skip("quick depth restores no baseline", Check.UPGRADE));
+  }
+
+  void store(boolean sound) {
+    if (!sound) {
+      ledger.skip("the observed run failed, so no baseline was stored", Check.UPGRADE);
+    }
+    if (!ledger.canTry(Check.UPGRADE, null)) {
+      ledger.note("No baseline was stored.");
+      return;
+    }
+    try {
+      Path draft = baseline.draft();
+      try {
+        storeIn(draft);
+      } finally {
+        Folders.delete(draft);
+      }
+    } catch (IOException e) {
+      fail("The baseline could not be written, and any older one is kept: " + e);
+    }
+  }
+
+  private void storeIn(Path draft) throws IOException {
+    Attempt attempt = lab.run(Condition.PLAIN.withBaseline(new Condition.Baseline(draft, true)));
+    attempt.observation().gaps().stream()
+        .filter(gap -> gap.check() == Check.UPGRADE)
+        .forEach(ledger::skip);
+    if (!attempt.passed() && !lab.plain().passed()) {
+      ledger.skip(Lab.CANNOT_RUN_TWICE, Check.UPGRADE);
+    }
+    if (!ledger.canTry(Check.UPGRADE, null)) {
+      ledger.note("No baseline was stored.");
+    } else if (attempt.passed()) {
+      baseline.commit(draft, attempt.observation());
+      ledger.made(Check.UPGRADE);
+      ledger.note("Stored its baseline.");
+    } else {
+      fail(
+          "The test failed while its state was being stored, and any older baseline is kept.\nFailure: "
+              + attempt.summary());
+    }
+  }
+
+  void check() {
+    Optional<Path> stored = baseline.stored();
+    if (stored.isEmpty()) {
+      ledger.skip("no baseline is stored", Check.UPGRADE);
+    } else if (ledger.canTry(Check.UPGRADE, null)) {
+      try {
+        restore(stored.get(), BaselineFolder.storedInput(stored.get()));
+      } catch (IOException | IllegalArgumentException e) {
+        fail(
+            "The baseline in "
+                + stored.get()
+                + " cannot be read: "
+                + e
+                + "\nFix: take it from version control again, or run flink-verify:baseline.");
+      }
+    }
+  }
+
+  private void restore(Path stored, String storedInput) {
+    Condition condition = Condition.PLAIN.withBaseline(new Condition.Baseline(stored, false));
+    Attempt attempt = lab.run(condition);
+    List<Evidence.Mismatch> mismatches = attempt.observation().evidence(Evidence.Mismatch.class);
+    if (mismatches.stream().anyMatch(Evidence.Mismatch::fatal)) {
+      mismatches.stream()
+          .filter(Evidence.Mismatch::fatal)
+          .forEach(it -> ledger.add(Upgrade.mismatch(it, Severity.ERROR)));
+      return;
+    }
+    attempt.observation().gaps().stream()
+        .filter(gap -> gap.check() == Check.UPGRADE)
+        .forEach(ledger::skip);
+    if (!storedInput.equals(BaselineFolder.input(attempt.observation()))
+        && inputChanged(attempt, storedInput)) {
+      ledger.skip("the test's input has changed since its baseline was stored", Check.UPGRADE);
+      ledger.add(
+          new Finding(
+              Check.UPGRADE,
+              Severity.WARNING,
+              null,
+              1,
+              "The test's input has changed since its baseline was stored, so the results after a restore prove nothing.\n"
+                  + "Fix: run flink-verify:baseline on the released job, with today's input."));
+    } else if (attempt.passed()) {
+      ledger.made(Check.UPGRADE);
+      mismatches.forEach(it -> ledger.add(Upgrade.mismatch(it, Severity.WARNING)));
+    } else if (ledger.canTry(Check.UPGRADE, null)) {
+      blame(condition, mismatches);
+    }
+  }
+
+  // A job that failed on the stored state read only a part of its input. Storing reads all of it.
+  private boolean inputChanged(Attempt attempt, String storedInput) {
+    if (attempt.passed()) {
+      return true;
+    }
+    try {
+      Path scratch = Files.createTempDirectory("flink-verify-baseline");
+      try {
+        Attempt whole =
+            lab.run(Condition.PLAIN.withBaseline(new Condition.Baseline(scratch, true)));
+        return whole.passed() && !storedInput.equals(BaselineFolder.input(whole.observation()));
+      } finally {
+        Folders.delete(scratch);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void blame(Condition condition, List<Evidence.Mismatch> mismatches) {
+    Optional<Attempt> again = lab.confirm(condition);
+    if (again.isEmpty()) {
+      ledger.skip(lab.doubt(), Check.UPGRADE);
+    } else if (mismatches.isEmpty()) {
+      ledger.add(
+          Blame.of(
+              Check.UPGRADE,
+              "The test passes as it is, and fails when the job goes on from its baseline.",
+              lab.plain(),
+              again.get()));
+    } else {
+      mismatches.forEach(
+          it ->
+              ledger.add(
+                  Upgrade.mismatch(it, Severity.ERROR)
+                      .and("The test then fails: " + again.get().summary())));
+    }
+  }
+
+  private void fail(String message) {
+    ledger.add(new Finding(Check.UPGRADE, Severity.ERROR, null, 1, message));
+  }
+}
