@@ -1,5 +1,7 @@
 package io.github.flinkverify.report;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.annotations.SerializedName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,15 @@ record Report(
     List<Test> tests) {
 
   static final int SCHEMA_VERSION = 1;
+
+  // The constructors here refuse a file that has lost a field.
+  Report {
+    requireNonNull(module, "module");
+    requireNonNull(depth, "depth");
+    requireNonNull(started, "started");
+    problems = List.copyOf(requireNonNull(problems, "problems"));
+    tests = List.copyOf(requireNonNull(tests, "tests"));
+  }
 
   Totals totals() {
     return Totals.of(tests, problems);
@@ -49,6 +60,18 @@ record Report(
       @Nullable Source source,
       List<JobView> jobs) {
 
+    Test {
+      requireNonNull(className, "className");
+      requireNonNull(methodName, "methodName");
+      requireNonNull(status, "status");
+      requireNonNull(repeat, "repeat");
+      conditions = List.copyOf(requireNonNull(conditions, "conditions"));
+      findings = List.copyOf(requireNonNull(findings, "findings"));
+      allowed = List.copyOf(requireNonNull(allowed, "allowed"));
+      notices = List.copyOf(requireNonNull(notices, "notices"));
+      jobs = List.copyOf(requireNonNull(jobs, "jobs"));
+    }
+
     /** Its name within its class. */
     String caseName() {
       return invocation == null ? methodName : methodName + " " + invocation;
@@ -56,7 +79,8 @@ record Report(
 
     /** Such as {@code RevenueIT.sumsPerRegion}. */
     String title() {
-      return className.substring(className.lastIndexOf('.') + 1) + "." + caseName();
+      String simpleName = className.substring(className.lastIndexOf('.') + 1);
+      return simpleName + (methodName.isEmpty() ? "" : ".") + caseName();
     }
 
     /** Whether it counts among Surefire's errors, not its failures. */
@@ -69,12 +93,29 @@ record Report(
     }
   }
 
-  record Problem(String type, String message, String trace, boolean unexpected) {}
+  record Problem(String type, String message, String trace, boolean unexpected) {
+    Problem {
+      requireNonNull(type, "type");
+      requireNonNull(message, "message");
+      requireNonNull(trace, "trace");
+    }
+  }
 
-  record Condition(String name, @Nullable String part, String status, @Nullable String reason) {}
+  record Condition(String name, @Nullable String part, String status, @Nullable String reason) {
+    Condition {
+      requireNonNull(name, "name");
+      requireNonNull(status, "status");
+    }
+  }
 
   record Finding(
       String check, String severity, @Nullable String operator, long count, String message) {
+
+    Finding {
+      requireNonNull(check, "check");
+      requireNonNull(severity, "severity");
+      requireNonNull(message, "message");
+    }
 
     boolean isError() {
       return severity.equals("error");
@@ -89,5 +130,9 @@ record Report(
     }
   }
 
-  record Source(String file, int line) {}
+  record Source(String file, int line) {
+    Source {
+      requireNonNull(file, "file");
+    }
+  }
 }

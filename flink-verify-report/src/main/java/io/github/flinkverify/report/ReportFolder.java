@@ -47,6 +47,7 @@ final class ReportFolder {
             xmlName(suite.getKey()),
             out -> SurefireXml.write(suite.getKey(), suite.getValue(), out));
       }
+      write(HtmlPage.FILE, out -> HtmlPage.write(report, out));
       // Last, so that where report.json is found, the rest is complete.
       write(ReportJson.FILE, out -> ReportJson.write(report, out));
     } catch (IOException e) {

@@ -2,8 +2,10 @@ package io.github.flinkverify.report;
 
 import io.github.flinkverify.finding.TestResult;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** The reports of one run. The message of each exception is fit to show to the user. */
 public final class Reports {
@@ -26,6 +28,30 @@ public final class Reports {
    */
   public static void clear(Path folder) throws IOException {
     new ReportFolder(folder).clear();
+  }
+
+  /**
+   * Merges the shards of one run. They may cover several modules.
+   *
+   * @param places {@code report.json} files, or folders that hold them at any depth
+   * @throws IOException if a shard is missing, repeated, damaged or from another run
+   */
+  public static Reports merge(List<Path> places) throws IOException {
+    return new Reports(ShardMerge.of(places));
+  }
+
+  /** Loads and runs the code that writes reports. Call it while waiting for the tests. */
+  public static void warmUp() {
+    WarmUp.run();
+  }
+
+  /**
+   * On GitHub Actions, prints annotations and adds to the step summary. Elsewhere it does nothing.
+   *
+   * @param out standard output, with no logger's prefix
+   */
+  public void publishToGitHub(Map<String, String> environment, PrintStream out) throws IOException {
+    GitHubActions.publish(report, environment, out);
   }
 
   /** Writes every report file, in place of any that are there. */

@@ -1,0 +1,100 @@
+package io.github.flinkverify.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import com.samskivert.mustache.Template;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The self-contained {@code index.html}. Its text is all in the markup, so it reads where scripts
+ * are blocked. Scripts draw a test's graph and plots when that test is opened.
+ */
+final class HtmlPage {
+
+  static final String FILE = "index.html";
+
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
+  private static final Template TEMPLATE = Templates.compile("page");
+  private static final String STYLE = inline(UPLOT + "dist/uPlot.min.css", "page.css");
+  private static final String SCRIPT =
+      "/*\n"
+          + inline(UPLOT + "LICENSE")
+          + "*/\n"
+          + inline(UPLOT + "dist/uPlot.iife.min.js", "text.js", "graph.js", "plots.js", "page.js");
+
+  private HtmlPage() {}
+
+  static void write(Report report, Writer out) throws IOException {
+    List<Row> rows =
+        IntStream.range(0, report.tests().size())
+            .mapToObj(position -> new Row(Fault.anchor(position), report.tests().get(position)))
+            .sorted(comparing(row -> row.test().status()))
+            .toList();
+    Templates.render(
+        TEMPLATE,
+        Map.of("overview", Overview.of(report), "rows", rows, "style", STYLE, "script", SCRIPT),
+        out);
+  }
+
+  private static String inline(String... resources) {
+    return Stream.of(resources).map(Templates::resource).collect(joining("\n"));
+  }
+
+  /** One test, as the template asks for it. */
+  record Row(String anchor, Report.Test test) {
+
+    String status() {
+      return Reporter.id(test.status());
+    }
+
+    String duration() {
+      return Overview.duration(test.millis());
+    }
+
+    /** One finding of each check, at its worst. */
+    List<Report.Finding> tags() {
+      return test.findings().stream()
+          .sorted(comparing(finding -> !finding.isError()))
+          .map(it -> new Report.Finding(it.check(), it.severity(), null, 0, ""))
+          .distinct()
+          .toList();
+    }
+
+    List<Fault> faults() {
+      return test.findings().stream().map(finding -> new Fault(finding, List.of())).toList();
+    }
+
+    List<Fault> allowances() {
+      return test.allowed().stream()
+          .map(
+              it ->
+                  new Report.Finding(
+                      it.check(), "allowed", it.operator(), it.count(), it.message()))
+          .map(finding -> new Fault(finding, List.of()))
+          .toList();
+    }
+
+    String problemText() {
+      Report.Problem problem = test.problem();
+      if (problem == null) {
+        return "";
+      }
+      return problem.trace().isBlank() ? problem.message() : problem.trace().stripTrailing();
+    }
+
+    String place() {
+      Report.Source source = test.source();
+      return source == null ? test.className() : source.file() + ":" + source.line();
+    }
+
+    String jobsJson() {
+      return ReportJson.of(test.jobs());
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.github.flinkverify.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The verdict and the faults, which the page and the step summary both open on. */
+record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> warnings) {
+
+  static Overview of(Report report) {
+    List<Fault> faults = Fault.worstFirst(report);
+    return new Overview(
+        report,
+        report.totals(),
+        faults.stream().filter(fault -> fault.finding().isError()).toList(),
+        faults.stream().filter(fault -> !fault.finding().isError()).toList());
+  }
+
+  static String duration(long millis) {
+    if (millis < 1_000) {
+      return millis + " ms";
+    }
+    return millis < 60_000
+        ? millis / 1_000 + "." + millis % 1_000 / 100 + " s"
+        : millis / 60_000 + " min " + millis % 60_000 / 1_000 + " s";
+  }
+
+  static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  static String plural(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  int failed() {
+    return totals.failures() + totals.errors();
+  }
+
+  int passed() {
+    return totals.tests() - failed() - totals.skipped();
+  }
+
+  String status() {
+    if (totals.failed()) {
+      return "failed";
+    }
+    return passed() > 0 ? "passed" : "skipped";
+  }
+
+  String headline() {
+    if (!report.problems().isEmpty()) {
+      return "The run failed";
+    }
+    if (failed() > 0) {
+      return number(failed()) + " of " + plural(totals.tests(), "test") + " failed";
+    }
+    return passed() > 0 ? plural(passed(), "test") + " passed" : "No test ran";
+  }
+
+  List<String> problems() {
+    return report.problems().stream().map(Fault::brief).toList();
+  }
+
+  List<String> facts() {
+    List<String> facts = new ArrayList<>();
+    facts.add("depth " + report.depth());
+    facts.add("seed " + report.seed());
+    Shard shard = report.shard();
+    if (shard != null) {
+      facts.add("shard " + shard.index() + "/" + shard.count());
+    }
+    facts.add(duration(report.millis()));
+    facts.add(report.started().replaceFirst("T(\\d+:\\d+).*Z", " $1 UTC"));
+    return facts;
+  }
+}
