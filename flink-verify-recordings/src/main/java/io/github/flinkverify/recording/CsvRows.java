@@ -46,7 +46,7 @@ final class CsvRows implements Rows {
     } while (header.size() > 1 && cells.equals(header));
     if (cells.size() != header.size()) {
       throw new Refusal(
-          "the row has %d cells, but the header has %d: %s."
+          "the row has %d cells, but the header, which is the file's first row, has %d: %s."
               .formatted(cells.size(), header.size(), Refusal.shown(header)));
     }
     ObjectNode row = JsonNodeFactory.instance.objectNode();

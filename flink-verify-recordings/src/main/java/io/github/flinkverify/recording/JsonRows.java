@@ -3,6 +3,7 @@ package io.github.flinkverify.recording;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
@@ -18,6 +19,7 @@ final class JsonRows implements Rows {
       JsonMapper.builder()
           .enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_JAVA_COMMENTS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .disable(StreamReadFeature.INCLUDE_SOURCE_IN_LOCATION)
           .build()
@@ -45,6 +47,9 @@ final class JsonRows implements Rows {
     } while (token == JsonToken.END_ARRAY
         || (token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1));
     if (token == null) {
+      if (parser.getParsingContext().getEntryCount() == 0) {
+        throw new Refusal("the file is empty.");
+      }
       return null;
     }
     if (token != JsonToken.START_OBJECT) {

@@ -3,6 +3,7 @@ package io.github.flinkverify.recording;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -10,6 +11,8 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates with times, in ISO 8601 or as databases print them. */
@@ -17,6 +20,9 @@ record Times(@Nullable ZoneId zone) {
 
   private static final int DATE_LENGTH = "2026-03-01".length();
   private static final int MILLIS_DIGITS = 13;
+  // The commonest form skips the formatter, which would take most of a file's reading time.
+  private static final Pattern PLAIN_UTC =
+      Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)T(\\d\\d):(\\d\\d):(\\d\\d)(?:\\.(\\d{3}))?Z");
   private static final DateTimeFormatter EXPORTED =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
@@ -31,6 +37,10 @@ record Times(@Nullable ZoneId zone) {
           .withResolverStyle(ResolverStyle.STRICT);
 
   Instant instant(String text) {
+    Matcher utc = PLAIN_UTC.matcher(text);
+    if (utc.matches()) {
+      return instant(utc);
+    }
     if (!Numbers.isDigits(text)) {
       return zoned(text).toInstant();
     }
@@ -40,6 +50,16 @@ record Times(@Nullable ZoneId zone) {
               + " Read it as a long, and convert it with map().");
     }
     return Instant.ofEpochMilli(Long.parseLong(text));
+  }
+
+  private static Instant instant(Matcher utc) {
+    int[] parts = new int[7];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = utc.start(i + 1) < 0 ? 0 : Integer.parseInt(utc.group(i + 1));
+    }
+    return LocalDateTime.of(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5])
+        .toInstant(ZoneOffset.UTC)
+        .plusMillis(parts[6]);
   }
 
   ZonedDateTime zoned(String text) {

@@ -107,8 +107,8 @@ class RecordingTest {
           US,1.2E+3,@                  | may have lost digits
           US,3000000000,@              | outside its type's range
           US,$5,@                      | is not a plain number
-          US,5                         | has 2 cells, but the header has 3
-          US,5,5,@                     | has 4 cells, but the header has 3
+          US,5                         | has 2 cells, but the header
+          US,5,5,@                     | has 4 cells, but the header
           US,5,01/02/2026              | is not a valid Instant
           US,5,2026-02-30T10:00:00Z    | is not a valid Instant
           US,5,2026-03-01 10:00        | has no time zone
@@ -158,6 +158,19 @@ class RecordingTest {
     assertThat(all(Recording.jsonLines(file(bare + US), Order.class)))
         .startsWith(new Order("US", 1, null));
     assertRefused(Recording.jsonLines(file(bare + bare), Order.class), "no row has \"placedAt\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2026-03-01T10:01:02.034Z", "2026-03-01T10:01:02.000034Z"})
+  void anInstantKeepsItsFraction(String text) throws IOException {
+    assertThat(all(Recording.csv(file(HEADER + "US,1," + text), Order.class)))
+        .containsExactly(new Order("US", 1, Instant.parse(text)));
+  }
+
+  @Test
+  void notANumberIsReadAsPythonWritesIt() throws IOException {
+    assertThat(all(Recording.jsonLines(file("{\"price\": NaN}"), Price.class)))
+        .containsExactly(new Price(Double.NaN));
   }
 
   @Test
@@ -249,6 +262,7 @@ class RecordingTest {
 
     assertRefused(Recording.csv(latin), "latin.csv is not UTF-8");
     assertRefused(Recording.csv(file("")), "the file is empty");
+    assertRefused(Recording.jsonLines(file("\n")), "the file is empty");
     assertRefused(Recording.csv(file("a,a\n1,2")), "names \"a\" twice");
     assertRefused(Recording.csv(file("a,b;c\n1,2;3")), "two kinds of separator");
     assertThatThrownBy(() -> Recording.csv(folder.resolve("no.csv")))
