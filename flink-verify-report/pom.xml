@@ -50,6 +50,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <systemPropertyVariables>
+            <slf4j.internal.verbosity>error</slf4j.internal.verbosity>
+          </systemPropertyVariables>
           <additionalClasspathDependencies>
             <!-- Where Surefire publishes the schema of its XML. -->
             <dependency>

@@ -106,6 +106,11 @@ record Report(
       requireNonNull(name, "name");
       requireNonNull(status, "status");
     }
+
+    /** The status in words. */
+    String verdict() {
+      return status.replace('-', ' ');
+    }
   }
 
   record Finding(

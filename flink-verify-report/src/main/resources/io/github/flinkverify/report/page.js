@@ -93,4 +93,7 @@ document.querySelectorAll(".places a").forEach((link) => {
 filter.addEventListener("input", applyFilter);
 filter.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", () => reveal(location.hash));
-reveal(location.hash);
+
+const worst = document.querySelector("#errors .places a");
+if (location.hash) reveal(location.hash);
+else if (worst) document.querySelector(worst.hash).open = true;

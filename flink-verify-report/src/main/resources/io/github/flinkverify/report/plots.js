@@ -27,7 +27,7 @@ function axis(incrs, format, more) {
 }
 
 const xAxis = (label, incrs, format) =>
-  axis(incrs, format, { label, size: 22, labelSize: 16, space: 70 });
+  axis(incrs, format, { label, size: 22, labelSize: 16, space: 56 });
 const yAxis = (incrs, format) =>
   axis(incrs, format, {
     size: (_, labels) => 14 + 6.5 * Math.max(3, ...(labels ?? []).map((label) => label.length)),
@@ -169,8 +169,8 @@ function lossPlot({ label, eventTime }) {
 function statePlot(label, states) {
   const left = states.filter((state) => state.unreleasedBytes > 0 && state.retention !== "expires");
   const note = left.length
-    ? `Never released: ${left.map((it) => `${bytes(it.unreleasedBytes)} of ${it.name}`).join(", ")}.`
-    : "All of it is released, or expires.";
+    ? `Left at the end: ${left.map((it) => `${bytes(it.unreleasedBytes)} in ${it.name}`).join(", ")}.`
+    : "No state was seen to outlive its timers and TTL.";
   const [made, canvas] = figure("state", "State size", label, note);
   const options = {
     scales: { x: { time: false }, y: { range: (_, __, max) => [0, Math.max(1, max) * 1.08] } },

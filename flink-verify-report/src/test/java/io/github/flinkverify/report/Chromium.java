@@ -6,9 +6,10 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -16,6 +17,9 @@ import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Starts the machine's own Chromium, headless and cut off from the network. */
 final class Chromium {
+
+  // It warns when Selenium has no bindings for this browser's DevTools, which no test here uses.
+  private static final Logger DEVTOOLS = Logger.getLogger("org.openqa.selenium.devtools");
 
   private Chromium() {}
 
@@ -42,7 +46,7 @@ final class Chromium {
                 "--host-resolver-rules=MAP * ~NOTFOUND");
     // Chromium refuses to start as root with its sandbox on.
     if (System.getProperty("user.name").equals("root")) {
-      options.addArguments(List.of("--no-sandbox"));
+      options.addArguments("--no-sandbox");
     }
     options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL"));
     options.setScriptTimeout(Duration.ofSeconds(60));
@@ -51,6 +55,7 @@ final class Chromium {
             .usingDriverExecutable(driver.orElseThrow(() -> new IllegalStateException(missing)))
             .withTimeout(Duration.ofSeconds(60))
             .build();
+    DEVTOOLS.setLevel(Level.SEVERE);
     return new ChromeDriver(service, options);
   }
 

@@ -101,11 +101,11 @@ class HtmlPageTest {
     assertThat(paints(".timeline", "series-0", "series-1", "error")).isTrue();
     assertThat(one(".losses").getText()).contains("The job allows 250 ms", "or more loses none");
     assertThat(paints(".losses", "series-0", "error")).isTrue();
-    assertThat(one(".state").getText()).contains("Never released: 384 kB of revenue");
+    assertThat(one(".state").getText()).contains("Left at the end: 384 kB in revenue");
     assertThat(paints(".state", "series-0")).isTrue();
     assertThat(texts(".conditions li"))
         .containsExactly(
-            "parallelism passed", "recovery rescaled not-run: the observed run failed");
+            "parallelism passed", "recovery rescaled not run: the observed run failed");
     assertThat(one("[open] .repeat code").getText())
         .isEqualTo(
             "mvn flink-verify:test -Dflink-verify.test=shop.RevenueIT#sumsPerRegion -Dflink-verify.seed=7");
@@ -153,18 +153,19 @@ class HtmlPageTest {
   }
 
   @Test
-  void ofAThousandTestsOnlyTheOpenOneIsDrawn() throws IOException {
+  void ofAThousandTestsOnlyTheWorstAndThoseOpenedAreDrawn() throws IOException {
     Job job = Runs.job("revenue", 9_600);
     List<TestResult> results =
         IntStream.range(0, 1_000).mapToObj(n -> Runs.late("case" + n, job)).toList();
     open(Runs.reports(results));
-    assertThat(texts("canvas")).isEmpty();
+    assertThat(texts("[open] .name")).containsExactly("RevenueIT.case0");
+    assertThat(texts("canvas")).hasSize(3);
 
     one("[name=words]").sendKeys("shop case777");
     click(".test:not([hidden]) summary");
 
     assertThat(texts(".test:not([hidden]) .name")).containsExactly("RevenueIT.case777");
-    assertThat(texts("canvas")).hasSize(3);
+    assertThat(texts("canvas")).hasSize(6);
     click("label:has([value=passed])");
     assertThat(one("#none").isDisplayed()).isTrue();
   }
@@ -172,6 +173,7 @@ class HtmlPageTest {
   private void open(Reports reports) throws IOException {
     reports.writeTo(folder);
     browser.get(folder.resolve("index.html").toUri().toString());
+    awaitFrames();
   }
 
   private static void screen(int width, String theme) {
