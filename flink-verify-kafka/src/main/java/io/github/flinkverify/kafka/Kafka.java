@@ -1,0 +1,99 @@
+package io.github.flinkverify.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.kafka.broker.Brokers;
+import io.github.flinkverify.kafka.broker.Client;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline test's Kafka: declare it as a parameter of the test, or of its {@code @BeforeEach}. A
+ * real broker starts in this JVM on first use, on loopback, and all tests share it. Each run of a
+ * test gets new, empty topics, which are deleted when its jobs have ended.
+ */
+public final class Kafka {
+
+  private static final String SERVERS = "bootstrap.servers";
+  private static final int MAX_PARTITIONS = 256;
+
+  private final Map<String, String> properties;
+  private final String suffix;
+  private final Waiter waiter;
+  private @Nullable Client client;
+  private boolean brokerChosen;
+
+  Kafka(Map<String, String> properties, String suffix, Waiter waiter) {
+    this.properties = new HashMap<>(properties);
+    this.suffix = suffix;
+    this.waiter = waiter;
+  }
+
+  /** Uses a broker of your own for this test, such as a container's. Call it before all else. */
+  public void useBroker(String bootstrapServers) {
+    if (brokerChosen) {
+      throw new IllegalStateException(
+          "Call useBroker() before bootstrapServers() and topic(): a broker is already in use.");
+    }
+    if (bootstrapServers.isBlank()) {
+      throw new IllegalArgumentException("The broker's address is blank.");
+    }
+    properties.put(SERVERS, bootstrapServers);
+  }
+
+  /** The address to give the job's sources and sinks. */
+  public String bootstrapServers() {
+    if (!properties.containsKey(SERVERS)) {
+      if (!properties.isEmpty()) {
+        throw new SetupException(
+            "flink-verify.kafka.%s is for an external broker, but flink-verify.kafka.%s names none."
+                .formatted(properties.keySet().iterator().next(), SERVERS));
+      }
+      properties.put(SERVERS, Brokers.shared().embedded());
+    }
+    brokerChosen = true;
+    return requireNonNull(properties.get(SERVERS));
+  }
+
+  /** As {@link #topic(String, int)}, with one partition. */
+  public Topic topic(String prefix) {
+    return topic(prefix, 1);
+  }
+
+  /** Creates a topic whose name starts with the prefix, and is {@link #unique} to this run. */
+  public Topic topic(String prefix, int partitions) {
+    return topicNamed(unique(prefix), partitions);
+  }
+
+  /**
+   * Creates a topic with exactly this name, for a job that cannot be told another. It must not
+   * exist, so tests that share a name cannot run at the same time.
+   */
+  public Topic topicNamed(String name, int partitions) {
+    if (partitions < 1 || partitions > MAX_PARTITIONS) {
+      throw new IllegalArgumentException(
+          "A topic has 1 to %d partitions, not %d.".formatted(MAX_PARTITIONS, partitions));
+    }
+    if (client == null) {
+      bootstrapServers();
+      client = Brokers.shared().connect(Map.copyOf(properties));
+    }
+    client.create(name, partitions);
+    Log log = new Log(name, partitions, client);
+    waiter.add(log);
+    return new Topic(log, waiter);
+  }
+
+  /** A name that no other run has, for a consumer group or a transactional id prefix. */
+  public String unique(String prefix) {
+    return prefix + "-" + suffix;
+  }
+
+  void close() {
+    if (client != null) {
+      client.close();
+    }
+  }
+}
