@@ -1,0 +1,5 @@
+/** Steps through Spark Structured Streaming queries from a pipeline test. */
+@NullMarked
+package io.github.flinkverify.spark;
+
+import org.jspecify.annotations.NullMarked;

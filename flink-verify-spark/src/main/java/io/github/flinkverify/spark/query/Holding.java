@@ -1,0 +1,58 @@
+package io.github.flinkverify.spark.query;
+
+import io.github.flinkverify.spark.internal.StatefulNode;
+import java.util.List;
+
+/**
+ * One named state of an operator.
+ *
+ * @param store Spark's name for the store that has its entries
+ * @param indexed whether a store key ends in the position of a row among those of one key
+ * @param expires whether something releases it
+ * @param remedy what would release it
+ */
+record Holding(String name, String store, boolean indexed, boolean expires, String remedy) {
+
+  private static final String MAIN_STORE = "default";
+
+  /** The operator's states, or none if they cannot be read. */
+  static List<Holding> of(StatefulNode node) {
+    return switch (node.kind()) {
+      case GROUP_BY ->
+          single(
+              "groups",
+              node.evicts(0),
+              node.isComplete()
+                  ? "complete mode keeps every group. Use update or append mode, with a watermark"
+                      + " and a window over its column among the grouping keys."
+                  : "call withWatermark(), and group by a window over its column.");
+      case DROP_DUPLICATES, DROP_DUPLICATES_WITHIN_WATERMARK ->
+          single(
+              "seen",
+              node.evicts(0),
+              "call withWatermark(), and either add its column to dropDuplicates() or use"
+                  + " dropDuplicatesWithinWatermark().");
+      case JOIN -> List.of(joinSide("left", node.evicts(0)), joinSide("right", node.evicts(1)));
+      case GROUPS_WITH_STATE ->
+          single(
+              "groups",
+              node.hasTimeouts(),
+              "give the groups a timeout, and call remove() on a state that has timed out.");
+      case TRANSFORM_WITH_STATE, OTHER -> List.of();
+    };
+  }
+
+  private static List<Holding> single(String name, boolean expires, String remedy) {
+    return List.of(new Holding(name, MAIN_STORE, false, expires, remedy));
+  }
+
+  private static Holding joinSide(String side, boolean expires) {
+    return new Holding(
+        side,
+        side + "-keyWithIndexToValue",
+        true,
+        expires,
+        "call withWatermark() on both inputs, and limit in the join condition how far apart their"
+            + " event times can be, in both directions.");
+  }
+}

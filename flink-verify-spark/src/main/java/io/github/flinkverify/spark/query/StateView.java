@@ -1,0 +1,76 @@
+package io.github.flinkverify.spark.query;
+
+import io.github.flinkverify.observation.StateHistory;
+import io.github.flinkverify.spark.internal.Rows;
+import io.github.flinkverify.spark.internal.Stores;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+
+/** One state of one operator between two batches. Each call reads its stores anew. */
+public final class StateView {
+
+  private final String operator;
+  private final Holding holding;
+  private final Stores.Address address;
+
+  StateView(String operator, Holding holding, Stores.Address address) {
+    this.operator = operator;
+    this.holding = holding;
+    this.address = address;
+  }
+
+  public String operator() {
+    return operator;
+  }
+
+  public String name() {
+    return holding.name();
+  }
+
+  public StateHistory.Size size() {
+    long[] keys = {0};
+    long[] entries = {0};
+    long[] bytes = {0};
+    Stores.scan(
+        address,
+        entry -> {
+          boolean first =
+              !holding.indexed() || entry.key().getLong(entry.key().numFields() - 1) == 0;
+          keys[0] += first ? 1 : 0;
+          entries[0]++;
+          bytes[0] += entry.key().getSizeInBytes() + entry.value().getSizeInBytes();
+        });
+    return new StateHistory.Size(keys[0], entries[0], bytes[0]);
+  }
+
+  /** A digest of the keys, whatever their partition. */
+  public long keyDigest() {
+    long[] digest = {0};
+    Stores.scan(address, entry -> digest[0] += Rows.digest(entry.key()));
+    return digest[0];
+  }
+
+  /** The values under each key. */
+  public Map<Row, List<Row>> contents() {
+    Map<Row, List<Row>> contents = new LinkedHashMap<>();
+    Stores.scan(
+        address,
+        entry ->
+            contents
+                .computeIfAbsent(key(entry), key -> new ArrayList<>())
+                .add(Rows.decode(entry.value().copy(), entry.valueSchema())));
+    return contents;
+  }
+
+  private Row key(Stores.Entry entry) {
+    Row key = Rows.decode(entry.key().copy(), entry.keySchema());
+    return holding.indexed()
+        ? RowFactory.create(IntStream.range(0, key.length() - 1).mapToObj(key::get).toArray())
+        : key;
+  }
+}

@@ -1,0 +1,93 @@
+package io.github.flinkverify.spark.script;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.engine.Condition;
+import io.github.flinkverify.engine.Folders;
+import io.github.flinkverify.observation.Evidence;
+import io.github.flinkverify.observation.Gap;
+import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spark.query.Queries;
+import io.github.flinkverify.spark.query.QueryWatch;
+import io.github.flinkverify.spark.query.StateView;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Stores a query's checkpoint in mid-input, or has the query go on from a stored one.
+ *
+ * @param emptyBatch runs a batch with no rows, which is when Spark first opens its state
+ */
+record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch) {
+
+  private static final String FIX =
+      "keep the query's sources, its stateful operators, their keys and their aggregates as they"
+          + " were, or deploy it with a new checkpoint location.";
+
+  private record Keys(long count, long digest) {
+    static Keys of(StateView state) {
+      return new Keys(state.size().keys(), state.keyDigest());
+    }
+  }
+
+  void apply(SteppedQuery query) {
+    QueryWatch watch = query.watch();
+    Path folder = stored.folder().resolve(Integer.toString(watch.index()));
+    if (stored.storing()) {
+      copy(query.checkpoint(), folder);
+    } else if (Files.isDirectory(folder)) {
+      restore(query, folder);
+    } else {
+      queries.add(new Gap(Check.UPGRADE, "the baseline has no checkpoint of " + watch.name()));
+    }
+  }
+
+  // Spark compares only the types of stored keys, so it would restore one grouping into another.
+  private void restore(SteppedQuery query, Path folder) {
+    QueryWatch watch = query.watch();
+    List<StateView> today = watch.states();
+    List<Keys> built = today.stream().map(Keys::of).toList();
+    try {
+      query.restart(
+          checkpoint -> {
+            Folders.delete(checkpoint);
+            copy(folder, checkpoint);
+          });
+      emptyBatch.run();
+    } catch (Exception e) {
+      boolean one = today.stream().map(StateView::operator).distinct().count() == 1;
+      String place = one ? today.get(0).operator() : watch.name();
+      watch.add(new Evidence.Mismatch(place, null, true, Failures.summary(e), FIX));
+      throw e;
+    }
+    List<StateView> restored = watch.states();
+    for (int i = 0; i < restored.size(); i++) {
+      StateView state = restored.get(i);
+      Keys keys = Keys.of(state);
+      if (!keys.equals(built.get(i))) {
+        String detail =
+            "It has %s, and they differ from the %s that today's query makes of the same rows."
+                .formatted(Words.count(keys.count(), "key"), Words.number(built.get(i).count()));
+        watch.add(new Evidence.Mismatch(state.operator(), state.name(), false, detail, FIX));
+      }
+    }
+  }
+
+  private static void copy(Path from, Path to) {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        // Hadoop's hidden checksums would fail once version control has changed a line's end.
+        if (!file.getFileName().toString().startsWith(".")) {
+          Path target = to.resolve(from.relativize(file));
+          Files.createDirectories(target.getParent());
+          Files.copy(file, target);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
