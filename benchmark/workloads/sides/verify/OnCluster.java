@@ -1,0 +1,4 @@
+package workload;
+
+/** flink-verify brings the cluster. */
+abstract class OnCluster {}
