@@ -8,4 +8,94 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>flink-verify-it</artifactId>
+  <packaging>pom</packaging>
+  <description>Builds each project in this folder as a user would, and runs its verify.groovy.</description>
+
+  <properties>
+    <skipTests>false</skipTests>
+    <invoker.skip>${skipTests}</invoker.skip>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <!-- The modules that the projects use. They are built first, and installed for them. -->
+  <dependencies>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-maven-plugin</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-datastream</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-table</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-spark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <testSourceDirectory>support</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>support</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>${invoker.skip}</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.9.1</version>
+        <configuration>
+          <projectsDirectory>${project.basedir}</projectsDirectory>
+          <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+          <pomIncludes>
+            <pomInclude>*/pom.xml</pomInclude>
+          </pomIncludes>
+          <pomExcludes>
+            <pomExclude>parent/pom.xml</pomExclude>
+          </pomExcludes>
+          <goals>
+            <goal>flink-verify:test</goal>
+          </goals>
+          <postBuildHookScript>verify</postBuildHookScript>
+          <addTestClassPath>true</addTestClassPath>
+          <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+          <timeoutInSeconds>900</timeoutInSeconds>
+          <scriptVariables>
+            <mavenHome>${maven.home}</mavenHome>
+          </scriptVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+              <goal>run</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

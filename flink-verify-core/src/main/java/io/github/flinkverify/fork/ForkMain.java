@@ -1,0 +1,136 @@
+package io.github.flinkverify.fork;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.flinkverify.engine.Engines;
+import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.junit.Verdicts;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.platform.launcher.LauncherSession;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** The test JVM. Its one argument is the file to which it appends its events. */
+public final class ForkMain {
+
+  private final Maven maven;
+  private final Message.Start start;
+  private final FutureTask<Void> warmUp;
+
+  private ForkMain(Maven maven, Message.Start start) throws IOException {
+    this.maven = maven;
+    this.start = start;
+    start.properties().forEach(System::setProperty);
+    reloadClasses();
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    Settings settings = Settings.load(name -> Optional.empty());
+    Logs.configure(start.logLevel(), Path.of(start.testClasses()), loader);
+    warmUp = new FutureTask<>(() -> Engines.all().forEach(engine -> engine.warmUp(settings)), null);
+    Thread thread = new Thread(warmUp, "flink-verify-warm-up");
+    // The cluster's threads inherit this, and must not hold on to classes that will be reloaded.
+    thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+    thread.start();
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    Maven maven = new Maven(Path.of(arguments[0]));
+    Thread exitWatch = new Thread(() -> reportExit(maven), "flink-verify-exit");
+    Runtime.getRuntime().addShutdownHook(exitWatch);
+    int status = 0;
+    try {
+      new ForkMain(maven, (Message.Start) maven.take()).serve();
+    } catch (Throwable e) {
+      Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
+      maven.tell(
+          new Message.Refused(
+              cause instanceof SetupException
+                  ? String.valueOf(cause.getMessage())
+                  : "The tests cannot be run: " + Problems.of(cause, false).trace()));
+      status = 1;
+    }
+    Runtime.getRuntime().removeShutdownHook(exitWatch);
+    // Runs the hooks of the engines, of the tests and of a coverage agent, whatever threads remain.
+    System.exit(status);
+  }
+
+  private void serve() throws Exception {
+    LauncherSession session = LauncherFactory.openSession();
+    try {
+      for (Message request = maven.take();
+          !(request instanceof Message.Quit);
+          request = maven.take()) {
+        if (request instanceof Message.Execute execute) {
+          execute(session, execute);
+        } else if (request instanceof Message.Discover discover) {
+          if (reloadClasses()) {
+            session.close();
+            session = LauncherFactory.openSession();
+          }
+          maven.tell(new Discovery(session.getLauncher(), Suite.load()).list(discover));
+        }
+      }
+    } finally {
+      session.close();
+    }
+  }
+
+  @SuppressWarnings("try") // The subscription is only there to be closed.
+  private void execute(LauncherSession session, Message.Execute request) throws Exception {
+    Suite suite = Suite.load();
+    TestPlan plan = new Discovery(session.getLauncher(), suite).plan(request.tests());
+    warmUp.get();
+    Results results = new Results(plan, maven::tell);
+    try (AutoCloseable subscription = Verdicts.listen(results)) {
+      suite.run(session.getLauncher(), plan, results);
+    }
+    maven.tell(new Message.Executed());
+  }
+
+  /** Gives this thread the project's classes as they are now, if they are not on the classpath. */
+  private boolean reloadClasses() throws IOException {
+    if (start.reloaded().isEmpty()) {
+      return false;
+    }
+    if (Thread.currentThread().getContextClassLoader() instanceof URLClassLoader previous) {
+      previous.close();
+    }
+    List<URL> urls = new ArrayList<>();
+    for (String entry : start.reloaded()) {
+      urls.add(Path.of(entry).toUri().toURL());
+    }
+    Thread.currentThread()
+        .setContextClassLoader(
+            new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getSystemClassLoader()));
+    return true;
+  }
+
+  // The thread that called System.exit is still inside that call while the hooks run.
+  private static void reportExit(Maven maven) {
+    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+      String trace =
+          Stream.of(stack)
+              .dropWhile(frame -> !isExit(frame))
+              .map(frame -> "\tat " + frame + "\n")
+              .collect(joining());
+      if (!trace.isEmpty()) {
+        maven.tell(new Message.Exiting(trace));
+      }
+    }
+  }
+
+  private static boolean isExit(StackTraceElement frame) {
+    return frame.getClassName().equals(Runtime.class.getName())
+        && frame.getMethodName().equals("exit");
+  }
+}

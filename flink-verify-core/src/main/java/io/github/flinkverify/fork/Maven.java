@@ -1,0 +1,71 @@
+package io.github.flinkverify.fork;
+
+import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.fork.wire.Wire;
+import java.io.DataInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** This JVM's line to Maven. If Maven dies, so does this JVM. */
+final class Maven {
+
+  private static final int DELETE_ATTEMPTS = 5;
+
+  private final Path folder;
+  private final OutputStream events;
+  private final BlockingQueue<Message> requests = new LinkedBlockingQueue<>();
+
+  /** Connects through standard input and a file, whose folder belongs to this JVM alone. */
+  Maven(Path eventFile) throws IOException {
+    folder = eventFile.toAbsolutePath().resolve("..").normalize();
+    // Not a channel, which a test's interrupt would close.
+    events = new FileOutputStream(eventFile.toFile(), true);
+    DataInputStream input = new DataInputStream(System.in);
+    System.setIn(InputStream.nullInputStream());
+    Thread reader = new Thread(() -> listen(input), "flink-verify-maven");
+    reader.setDaemon(true);
+    reader.start();
+  }
+
+  Message take() throws InterruptedException {
+    // A test can leave the thread interrupted.
+    Thread.interrupted();
+    return requests.take();
+  }
+
+  synchronized void tell(Message event) {
+    try {
+      Wire.write(event, events);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void listen(DataInputStream input) {
+    try {
+      while (true) {
+        requests.add(Wire.read(input));
+      }
+    } catch (IOException e) {
+      perish();
+    }
+  }
+
+  // Shutdown hooks are skipped: one that hangs would leave this JVM with nobody to end it.
+  private void perish() {
+    try {
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      for (int left = DELETE_ATTEMPTS; left > 0 && !Leftovers.delete(folder); left--) {
+        Thread.onSpinWait();
+      }
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}

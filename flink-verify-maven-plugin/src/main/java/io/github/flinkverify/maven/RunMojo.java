@@ -1,0 +1,124 @@
+package io.github.flinkverify.maven;
+
+import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.maven.project.Compilation;
+import io.github.flinkverify.maven.run.Plan;
+import io.github.flinkverify.maven.run.Selection;
+import io.github.flinkverify.maven.run.Split;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import javax.inject.Inject;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters that choose the tests, and share them out. */
+@SuppressWarnings("NullAway.Init") // Maven fills in the fields.
+abstract class RunMojo extends JvmMojo {
+
+  @Inject LifecycleExecutor lifecycle;
+
+  /**
+   * The tests to run, in the syntax of Failsafe's it.test, such as RevenueIT#sums*. It takes the
+   * place of the includes and the excludes.
+   */
+  @Parameter(property = "flink-verify.test")
+  private @Nullable String test;
+
+  /** Patterns of the tests to run. The default is every pipeline test, whatever its name. */
+  @Parameter(property = "flink-verify.includes")
+  private List<String> includes = new ArrayList<>();
+
+  /** Patterns of the tests to leave out. */
+  @Parameter(property = "flink-verify.excludes")
+  private List<String> excludes = new ArrayList<>();
+
+  /** JUnit tag expressions, of which a test must match one. */
+  @Parameter(property = "groups")
+  private List<String> groups = new ArrayList<>();
+
+  /** JUnit tag expressions, of which a test must match none. */
+  @Parameter(property = "excludedGroups")
+  private List<String> excludedGroups = new ArrayList<>();
+
+  /** The part of the tests to run on this machine, such as 2/5. The merge goal joins the parts. */
+  @Parameter(property = "flink-verify.shard")
+  private @Nullable String shard;
+
+  /** How many JVMs share the tests, each with a cluster of its own. */
+  @Parameter(property = "flink-verify.forks", defaultValue = "1")
+  private int forks;
+
+  /** The time that a test JVM may spend outside any test, as in a BeforeAll method. */
+  @Parameter(property = "flink-verify.setupTimeoutSeconds", defaultValue = "600")
+  private int setupTimeoutSeconds;
+
+  Compilation compilation() {
+    return new Compilation(lifecycle, session, goal);
+  }
+
+  /** Reads the parameters, and the settings among the project's compiled resources. */
+  Plan plan() throws IOException {
+    Path testClasses = Path.of(project.getBuild().getTestOutputDirectory());
+    // Surefire reads the same property, and is the one that should leave the pipeline tests out.
+    List<String> excluded = new ArrayList<>(excludedGroups);
+    excluded.removeIf(tag -> tag == null || tag.strip().equals("flink-verify"));
+    return new Plan(
+        new Selection(
+            session.getUserProperties().getProperty(Settings.PREFIX + "test", test),
+            includes,
+            excludes,
+            groups,
+            excluded),
+        shard == null || shard.isBlank() ? null : Split.parse(shard),
+        debug ? 1 : positive("forks", forks),
+        debug
+            ? Duration.ofDays(1)
+            : Duration.ofSeconds(positive("setupTimeoutSeconds", setupTimeoutSeconds)),
+        effectiveSettings(testClasses.resolve("junit-platform.properties")),
+        testClasses,
+        Path.of(project.getBuild().getOutputDirectory()),
+        reportsDirectory.toPath(),
+        project.getArtifactId(),
+        Path.of(
+            System.getenv().getOrDefault("GITHUB_WORKSPACE", session.getExecutionRootDirectory())),
+        project.getTestCompileSourceRoots().stream().map(Path::of).toList(),
+        repeatArguments());
+  }
+
+  private Settings effectiveSettings(Path junitProperties) throws IOException {
+    Properties file = new Properties();
+    if (Files.exists(junitProperties)) {
+      try (InputStream in = Files.newInputStream(junitProperties)) {
+        file.load(in);
+      }
+    }
+    Map<String, String> parameters = new HashMap<>();
+    file.stringPropertyNames().forEach(name -> parameters.put(name, file.getProperty(name)));
+    parameters.putAll(systemProperties());
+    return Settings.of(parameters);
+  }
+
+  private List<String> repeatArguments() {
+    List<String> arguments = new ArrayList<>();
+    if (!project.isExecutionRoot()) {
+      arguments.addAll(List.of("-pl", ":" + project.getArtifactId(), "-am"));
+    }
+    List<String> profiles = session.getRequest().getActiveProfiles();
+    if (!profiles.isEmpty()) {
+      arguments.add("-P" + String.join(",", profiles));
+    }
+    if (adopt) {
+      arguments.add("-D" + Settings.PREFIX + "adopt");
+    }
+    return arguments;
+  }
+}

@@ -1,0 +1,127 @@
+package io.github.flinkverify.maven.jvm;
+
+import io.github.flinkverify.fork.ForkMain;
+import io.github.flinkverify.fork.Leftovers;
+import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.fork.wire.Wire;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One test JVM, with a temporary folder of its own. Closing it leaves nothing of either. */
+public final class Fork implements AutoCloseable {
+
+  private static final long EXIT_SECONDS = 30;
+  private static final long CENSUS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Path folder;
+  private final Process process;
+  private final DataInputStream events;
+  private final OutputLog.Pump output;
+  // Remembered while the JVM lives, since its death breaks the link to them.
+  private final Set<ProcessHandle> descendants = new HashSet<>();
+  private long lastCensus = System.nanoTime();
+  private boolean quitting;
+
+  private Fork(Launch launch, OutputLog log, Path folder) throws IOException {
+    this.folder = folder;
+    Path eventFile = Files.createFile(folder.resolve("events"));
+    List<String> arguments = new ArrayList<>();
+    arguments.add("-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")));
+    // A crash log lists the options and the environment, so it stays private.
+    arguments.add("-XX:ErrorFile=" + folder.resolve("crash.log"));
+    arguments.addAll(launch.options());
+    arguments.addAll(List.of(ForkMain.class.getName(), eventFile.toString()));
+    process = JavaCommand.of(launch, launch.classpath(), arguments, folder).start();
+    output = log.pump(process.getInputStream());
+    events = new DataInputStream(new BufferedInputStream(new FileInputStream(eventFile.toFile())));
+    send(launch.start());
+  }
+
+  /** Starts the JVM, which starts its engines without waiting to be asked. */
+  public static Fork start(Launch launch, OutputLog log) throws IOException {
+    Path folder = Files.createTempDirectory("flink-verify-");
+    try {
+      return new Fork(launch, log, folder);
+    } catch (IOException e) {
+      Leftovers.delete(folder);
+      throw new IOException("The test JVM cannot be started: " + e.getMessage(), e);
+    }
+  }
+
+  /** Sends a request. If the JVM has died, {@link #hasEnded} is the one to tell. */
+  public void send(Message request) {
+    try {
+      Wire.write(request, process.getOutputStream());
+    } catch (IOException e) {
+      kill();
+    }
+  }
+
+  /** The next event, or null if there is none yet. */
+  public @Nullable Message poll() throws IOException {
+    if (System.nanoTime() - lastCensus > CENSUS_NANOS) {
+      census();
+    }
+    return Wire.ready(events) ? Wire.read(events) : null;
+  }
+
+  /** Whether the JVM is gone, and all its events have been read. */
+  public boolean hasEnded() throws IOException {
+    return !process.isAlive() && !Wire.ready(events);
+  }
+
+  /** How a JVM that has ended did so. */
+  public Death death() throws InterruptedException {
+    return new Death(process.waitFor(), output.finish());
+  }
+
+  /** Asks the JVM to run its shutdown hooks and exit, which {@link #close} then waits for. */
+  public void quit() {
+    census();
+    quitting = true;
+    send(new Message.Quit());
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      if (quitting) {
+        process.waitFor(EXIT_SECONDS, TimeUnit.SECONDS);
+      }
+      kill();
+      output.finish();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      kill();
+    } finally {
+      events.close();
+      Leftovers.delete(folder);
+    }
+  }
+
+  private void kill() {
+    census();
+    // Through its handle, which leaves the last of its output to be read.
+    process.toHandle().destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+    process.onExit().join();
+  }
+
+  private void census() {
+    lastCensus = System.nanoTime();
+    descendants.removeIf(descendant -> !descendant.isAlive());
+    if (process.isAlive()) {
+      process.descendants().forEach(descendants::add);
+    }
+  }
+}

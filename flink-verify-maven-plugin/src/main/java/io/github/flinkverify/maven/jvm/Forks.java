@@ -1,0 +1,68 @@
+package io.github.flinkverify.maven.jvm;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** The test JVMs of one launch. They are lent out, and all end when this is closed. */
+public final class Forks implements AutoCloseable {
+
+  private final Launch launch;
+  private final OutputLog log;
+  private final List<Fork> all = new ArrayList<>();
+  private final Deque<Fork> idle = new ArrayDeque<>();
+
+  /** Starts the first JVM, and takes charge of the log. */
+  public Forks(Launch launch, OutputLog log) throws IOException {
+    this.launch = launch;
+    this.log = log;
+    giveBack(take());
+  }
+
+  public Launch launch() {
+    return launch;
+  }
+
+  public Path logFile() {
+    return log.file();
+  }
+
+  /** A JVM that has nothing to do, or else a new one. */
+  public Fork take() throws IOException {
+    if (!idle.isEmpty()) {
+      return idle.pop();
+    }
+    Fork fork = Fork.start(launch, log);
+    all.add(fork);
+    return fork;
+  }
+
+  /** Takes back a JVM that is fit for more tests. */
+  public void giveBack(Fork fork) {
+    idle.push(fork);
+  }
+
+  /** Kills a JVM that is not. */
+  public void discard(Fork fork) throws IOException {
+    all.remove(fork);
+    fork.close();
+  }
+
+  /** Lets the idle JVMs begin to exit in good order. Closing kills any other. */
+  public void quit() {
+    idle.forEach(Fork::quit);
+    idle.clear();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (log) {
+      for (Fork fork : List.copyOf(all)) {
+        discard(fork);
+      }
+    }
+  }
+}

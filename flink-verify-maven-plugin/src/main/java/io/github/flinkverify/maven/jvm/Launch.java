@@ -1,0 +1,20 @@
+package io.github.flinkverify.maven.jvm;
+
+import io.github.flinkverify.fork.wire.Message;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that makes one test JVM what it is.
+ *
+ * @param java the executable
+ * @param environment the variables beyond Maven's own
+ */
+public record Launch(
+    Path java,
+    List<String> options,
+    List<Path> classpath,
+    Map<String, String> environment,
+    Path workingDirectory,
+    Message.Start start) {}

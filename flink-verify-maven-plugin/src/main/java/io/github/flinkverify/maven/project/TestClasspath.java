@@ -1,0 +1,134 @@
+package io.github.flinkverify.maven.project;
+
+import static io.github.flinkverify.maven.project.Dependencies.FLINK;
+import static io.github.flinkverify.maven.project.Dependencies.OURS;
+
+import io.github.flinkverify.engine.SetupException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.resolution.ArtifactRequest;
+import org.eclipse.aether.resolution.ArtifactResult;
+import org.eclipse.aether.resolution.DependencyRequest;
+
+/** A project's own test classpath, followed by what it lacks to run its tests under the checks. */
+public final class TestClasspath {
+
+  private static final String PLATFORM = "org.junit.platform";
+  private static final String JUPITER = "org.junit.jupiter";
+  private static final String JUNIT_FOR_ADOPTED = "5.14.5";
+
+  private final RepositorySystem repositories;
+  private final MavenSession session;
+  private final MavenProject project;
+  private final Dependencies own;
+  private final Map<String, Artifact> added = new LinkedHashMap<>();
+
+  private TestClasspath(
+      RepositorySystem repositories, MavenSession session, MavenProject project, Dependencies own) {
+    this.repositories = repositories;
+    this.session = session;
+    this.project = project;
+    this.own = own;
+  }
+
+  /** The entries in order. With {@code adopt}, flink-verify itself is among the additions. */
+  public static List<Path> resolve(
+      RepositorySystem repositories,
+      MavenSession session,
+      MavenProject project,
+      Dependencies own,
+      boolean adopt) {
+    TestClasspath classpath = new TestClasspath(repositories, session, project, own);
+    try {
+      if (adopt) {
+        classpath.addProduct();
+      }
+      classpath.addJunit(adopt);
+    } catch (RepositoryException e) {
+      throw new SetupException("The test classpath cannot be completed: " + e.getMessage(), e);
+    }
+    return classpath.entries();
+  }
+
+  private List<Path> entries() {
+    List<Path> entries = new ArrayList<>();
+    entries.add(Path.of(project.getBuild().getTestOutputDirectory()));
+    entries.add(Path.of(project.getBuild().getOutputDirectory()));
+    own.artifacts().stream()
+        .filter(artifact -> artifact.getArtifactHandler().isAddedToClasspath())
+        .forEach(artifact -> entries.add(artifact.getFile().toPath()));
+    added.values().forEach(artifact -> entries.add(artifact.getFile().toPath()));
+    return entries;
+  }
+
+  private void addProduct() throws RepositoryException {
+    addWithDependencies(OURS, "flink-verify-adopt", own.pluginVersion());
+    if (own.has(FLINK, "flink-table-runtime")) {
+      addWithDependencies(OURS, "flink-verify-table", own.pluginVersion());
+    }
+    addWithDependencies(
+        FLINK, "flink-test-utils", own.version(FLINK, "flink-streaming-java").orElseThrow());
+  }
+
+  // Each part of JUnit must have the version of the parts that the project already has.
+  private void addJunit(boolean adopt) throws RepositoryException {
+    String jupiter = version(JUPITER, "junit-jupiter-api").orElse(JUNIT_FOR_ADOPTED);
+    addWithDependencies(JUPITER, "junit-jupiter-engine", jupiter);
+    if (adopt && version("junit", "junit").isPresent()) {
+      addWithDependencies("org.junit.vintage", "junit-vintage-engine", jupiter);
+    }
+    if (version(PLATFORM, "junit-platform-launcher").isEmpty()) {
+      // It needs nothing that the engine does not, so no pom has to be read.
+      String platform = version(PLATFORM, "junit-platform-engine").orElseThrow();
+      ArtifactRequest request =
+          new ArtifactRequest(
+              new DefaultArtifact(PLATFORM, "junit-platform-launcher", "jar", platform),
+              project.getRemoteProjectRepositories(),
+              null);
+      add(repositories.resolveArtifact(session.getRepositorySession(), request));
+    }
+  }
+
+  private void addWithDependencies(String group, String name, String version)
+      throws RepositoryException {
+    if (version(group, name).isPresent()) {
+      return;
+    }
+    Dependency wanted = new Dependency(new DefaultArtifact(group, name, "jar", version), "runtime");
+    // Below an unnamed root, as in a pom, so that its provided and optional dependencies stay out.
+    CollectRequest graph =
+        new CollectRequest(List.of(wanted), null, project.getRemoteProjectRepositories());
+    repositories
+        .resolveDependencies(session.getRepositorySession(), new DependencyRequest(graph, null))
+        .getArtifactResults()
+        .forEach(this::add);
+  }
+
+  private void add(ArtifactResult result) {
+    Artifact artifact = result.getArtifact();
+    String classifier = artifact.getClassifier();
+    if (!classifier.isEmpty() || !own.has(artifact.getGroupId(), artifact.getArtifactId())) {
+      added.putIfAbsent(
+          artifact.getGroupId() + ":" + artifact.getArtifactId() + ":" + classifier, artifact);
+    }
+  }
+
+  private Optional<String> version(String group, String name) {
+    return own.version(group, name)
+        .or(
+            () ->
+                Optional.ofNullable(added.get(group + ":" + name + ":")).map(Artifact::getVersion));
+  }
+}
