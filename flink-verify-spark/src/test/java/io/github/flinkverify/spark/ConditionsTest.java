@@ -19,12 +19,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.api.java.function.MapGroupsWithStateFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.GroupStateTimeout;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
@@ -68,6 +73,13 @@ class ConditionsTest {
     assertThat(finding.severity()).isEqualTo(Severity.ERROR);
     assertThat(finding.operator()).isEqualTo("groupBy(region)");
     assertThat(finding.message()).contains("under the same keys");
+  }
+
+  @Test
+  void groupsLeakUnlessEachHasATimeoutPending() throws Exception {
+    assertThat(Launched.quick(Jobs.class, "setsTimeouts").passed().verdict().findings()).isEmpty();
+    assertThat(Launched.quick(Jobs.class, "setsNoTimeout").only(Check.STATE_GROWTH).count())
+        .isEqualTo(300);
   }
 
   @Test
@@ -160,6 +172,36 @@ class ConditionsTest {
       for (int i = 0; i < 4; i++) {
         orders.send(Collections.nCopies(50, order("US", i, "10:00")));
       }
+    }
+
+    @PipelineTest
+    void setsTimeouts(Pipeline pipeline) {
+      remember(pipeline, true);
+    }
+
+    @PipelineTest
+    void setsNoTimeout(Pipeline pipeline) {
+      remember(pipeline, false);
+    }
+
+    private static void remember(Pipeline pipeline, boolean timeouts) {
+      MapGroupsWithStateFunction<Long, Long, Long, Long> remember =
+          (id, rows, state) -> {
+            state.update(id);
+            if (timeouts) {
+              state.setTimeoutDuration("1 hour");
+            }
+            return id;
+          };
+      Encoder<Long> longs = Encoders.LONG();
+      Input<Long> ids = pipeline.input(longs);
+      pipeline.output(
+          ids.stream()
+              .groupByKey((MapFunction<Long, Long>) id -> id, longs)
+              .mapGroupsWithState(
+                  remember, longs, longs, GroupStateTimeout.ProcessingTimeTimeout()),
+          OutputMode.Update());
+      ids.send(LongStream.range(0, 300).boxed().toList());
     }
 
     @PipelineTest

@@ -13,6 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
 import io.github.flinkverify.finding.Finding;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -65,7 +67,33 @@ class LateRowsTest {
     assertThat(finding.message()).startsWith("At least 2 of 6 events");
   }
 
+  @Test
+  void inARandomScriptEveryRowIsEitherCountedOrReportedLate() throws Exception {
+    Finding finding = Launched.quick(Jobs.class, "random").only(Check.LATE_EVENTS);
+
+    assertThat(finding.count()).isEqualTo(Jobs.lost.get()).isGreaterThan(20);
+  }
+
   static class Jobs {
+
+    private static final AtomicLong lost = new AtomicLong();
+
+    @PipelineTest(parallelism = 3)
+    void random(Pipeline pipeline) {
+      Input<Row> orders = pipeline.input(COLUMNS);
+      Output<Row> counts = pipeline.output(perWindow(orders));
+      Random random = new Random(7);
+      for (int step = 0; step < 5; step++) {
+        int newest = 20 + 7 * step;
+        orders.send(
+            random
+                .ints(60, newest - 20, newest + 1)
+                .mapToObj(minute -> order("R" + minute % 3, 1, "10:%02d".formatted(minute)))
+                .toList());
+      }
+      orders.end();
+      lost.set(300 - counts.take().stream().mapToLong(row -> row.getLong(1)).sum());
+    }
 
     // The first step puts the watermark at 10:19.
     private static void disorder(Input<Row> orders) {

@@ -22,6 +22,7 @@ import org.apache.spark.api.java.function.MapGroupsWithStateFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.GroupStateTimeout;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,6 +113,20 @@ class PipelineStepsTest {
   }
 
   @PipelineTest
+  void stepsAlsoMoveAQueryThatTheTestStarted(Pipeline pipeline, SparkSession spark)
+      throws Exception {
+    Input<Row> orders = pipeline.input(COLUMNS);
+    perWindow(orders).writeStream().format("memory").queryName("revenue").start();
+
+    orders.send(order("US", 1, "10:01"));
+    orders.send(order("US", 2, "10:06"));
+
+    assertThat(spark.table("revenue").collectAsList()).containsExactly(row("US", 1L));
+    assertThatThrownBy(() -> orders.watermark(at("10:10"))).hasMessageContaining("Only events");
+    assertThatThrownBy(pipeline::crashAndRestore).hasMessageContaining("Pipeline.start()");
+  }
+
+  @PipelineTest
   void theJobsOwnExceptionComesOutOfTheStepThatCausedIt(Pipeline pipeline) {
     Input<String> texts = pipeline.input(Encoders.STRING());
     pipeline.output(texts.stream().map((MapFunction<String, Long>) Long::valueOf, Encoders.LONG()));
@@ -141,6 +156,9 @@ class PipelineStepsTest {
   @PipelineTest
   void aMistakeFailsOnItsOwnLine(Pipeline pipeline) {
     Input<Row> orders = pipeline.input(COLUMNS);
+    assertThatThrownBy(
+            () -> pipeline.start(orders.stream().writeStream().format("memory").queryName("m")))
+        .hasMessageContaining("memory sink");
     pipeline.output(orders.stream().dropDuplicates("region"));
     orders.send(List.of(order("US", 1, "10:00")));
 

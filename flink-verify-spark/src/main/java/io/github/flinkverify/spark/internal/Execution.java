@@ -57,6 +57,10 @@ public final class Execution {
     return ((SparkSession) Reflect.read(query, "sparkSessionForStream")).conf().get(name);
   }
 
+  public boolean writesToMemory() {
+    return Plan.is(Reflect.call(query, "sink"), "MemorySink");
+  }
+
   public boolean writesWithForeachBatch() {
     return Plan.is(Reflect.call(query, "sink"), "ForeachBatchSink");
   }
@@ -95,7 +99,8 @@ public final class Execution {
 
   /** The watermark that its next batch will run with. */
   public long watermark() {
-    return (long) Reflect.call(tracker(), "currentWatermark");
+    boolean continuous = !Reflect.has(query, "watermarkTracker", 0);
+    return continuous ? 0 : (long) Reflect.call(tracker(), "currentWatermark");
   }
 
   /** Works out the watermark anew from the times in a batch. Spark lets only rows move it. */

@@ -24,7 +24,14 @@ public final class Stores {
 
   /** One entry of a store. Its rows are reused, and so hold only until the next entry. */
   public record Entry(
-      UnsafeRow key, StructType keySchema, UnsafeRow value, StructType valueSchema) {}
+      UnsafeRow key, StructType keySchema, UnsafeRow value, StructType valueSchema) {
+
+    /** For the state of a group that can have a timeout: whether one is set. It is kept last. */
+    public boolean awaitsTimeout() {
+      int last = value.numFields() - 1;
+      return ((Number) value.get(last, valueSchema.fields()[last].dataType())).longValue() != -1;
+    }
+  }
 
   /** Names one store of one operator, over all its partitions, as it was before a batch. */
   public record Address(UUID run, long operator, String store, long version) {}

@@ -7,13 +7,29 @@ import java.util.List;
  * One named state of an operator.
  *
  * @param store Spark's name for the store that has its entries
- * @param indexed whether a store key ends in the position of a row among those of one key
- * @param expires whether something releases it
+ * @param expires whether the watermark releases it
  * @param remedy what would release it
  */
-record Holding(String name, String store, boolean indexed, boolean expires, String remedy) {
+record Holding(String name, String store, Layout layout, boolean expires, String remedy) {
 
   private static final String MAIN_STORE = "default";
+
+  /** What a store's entries have beside the job's own key and value. */
+  enum Layout {
+    PLAIN,
+    /** The key ends in the position of a row among those of one key. */
+    INDEXED,
+    /** The value ends in the time of a timeout. */
+    TIMED
+  }
+
+  boolean indexed() {
+    return layout == Layout.INDEXED;
+  }
+
+  boolean timed() {
+    return layout == Layout.TIMED;
+  }
 
   /** The operator's states, or none if they cannot be read. */
   static List<Holding> of(StatefulNode node) {
@@ -34,23 +50,26 @@ record Holding(String name, String store, boolean indexed, boolean expires, Stri
                   + " dropDuplicatesWithinWatermark().");
       case JOIN -> List.of(joinSide("left", node.evicts(0)), joinSide("right", node.evicts(1)));
       case GROUPS_WITH_STATE ->
-          single(
-              "groups",
-              node.hasTimeouts(),
-              "give the groups a timeout, and call remove() on a state that has timed out.");
+          List.of(
+              new Holding(
+                  "groups",
+                  MAIN_STORE,
+                  node.hasTimeouts() ? Layout.TIMED : Layout.PLAIN,
+                  false,
+                  "set a timeout on every group, and call remove() on one that has timed out."));
       case TRANSFORM_WITH_STATE, OTHER -> List.of();
     };
   }
 
   private static List<Holding> single(String name, boolean expires, String remedy) {
-    return List.of(new Holding(name, MAIN_STORE, false, expires, remedy));
+    return List.of(new Holding(name, MAIN_STORE, Layout.PLAIN, expires, remedy));
   }
 
   private static Holding joinSide(String side, boolean expires) {
     return new Holding(
         side,
         side + "-keyWithIndexToValue",
-        true,
+        Layout.INDEXED,
         expires,
         "call withWatermark() on both inputs, and limit in the join condition how far apart their"
             + " event times can be, in both directions.");

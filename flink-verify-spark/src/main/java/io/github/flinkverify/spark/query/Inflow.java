@@ -30,6 +30,7 @@ final class Inflow {
   private Inlet.@Nullable Gate gate;
   private long watermark;
   private long rows;
+  private boolean metWatermark;
 
   /** A row with an event time. It is late if the watermark has reached its last deadline. */
   private static final class Arrival {
@@ -143,6 +144,7 @@ final class Inflow {
     // Spark's watermark is 0 until rows have moved it.
     lateness.arrived(arrival.timestamp, watermark == 0 ? Long.MIN_VALUE : watermark);
     if (watermark != 0) {
+      metWatermark = true;
       lateness.overrun(watermark - arrival.deadline + 1);
     }
     if (arrival.deadline <= watermark) {
@@ -156,6 +158,11 @@ final class Inflow {
 
   boolean canBeLate() {
     return gate != null;
+  }
+
+  /** Whether any row came when there was a watermark to be late for. */
+  boolean metWatermark() {
+    return metWatermark;
   }
 
   boolean isWindowed() {

@@ -91,6 +91,9 @@ final class OperatorWatch {
     try {
       for (int i = 0; i < states.size(); i++) {
         curves.get(i).add(inflows.stream().map(Inflow::rows).toList(), states.get(i).size());
+        if (last) {
+          curves.get(i).end(states.get(i).unreleased());
+        }
       }
     } catch (IllegalStateException e) {
       unreadable = e.getMessage();
@@ -145,9 +148,9 @@ final class OperatorWatch {
   List<Gap> gaps() {
     List<Gap> gaps = new ArrayList<>();
     String place = "at \"" + label + "\"";
-    if (canBeLate() && batchesWithRows == 1) {
+    if (canBeLate() && inflows.stream().noneMatch(Inflow::metWatermark)) {
       gaps.add(
-          new Gap(Check.LATE_EVENTS, place, "all its rows came in one batch, so none was late"));
+          new Gap(Check.LATE_EVENTS, place, "no row came after its watermark had first moved"));
     }
     String reason = whyGrowthIsUnknown();
     if (reason != null) {
@@ -167,10 +170,7 @@ final class OperatorWatch {
     if (unreadable != null) {
       return "its state could not be read: " + unreadable;
     }
-    if (holdings.isEmpty()) {
-      return "the state of this kind of operator is not measured";
-    }
-    return first.hasTimeouts() ? "what its timeouts release is up to the job's function" : null;
+    return holdings.isEmpty() ? "the state of this kind of operator is not measured" : null;
   }
 
   boolean needsRocksDb() {

@@ -2,6 +2,7 @@ package io.github.flinkverify.spark.query;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.engine.RunRequest;
 import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Job;
@@ -84,6 +85,9 @@ public final class Queries {
       int partitions = Integer.parseInt(query.firstStart().setting(PARTITIONS));
       if (partitions != request.parallelism()) {
         notices.add("The test set " + PARTITIONS + " to " + partitions + ", and that was kept.");
+      }
+      if (partitions == 1 && request.parallelism() > 1) {
+        all.add(new Gap(Check.PARALLELISM, "the test set " + PARTITIONS + " to 1"));
       }
       jobs.add(query.finish(partitions));
       all.addAll(query.gaps());

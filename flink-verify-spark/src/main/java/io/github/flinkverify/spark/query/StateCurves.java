@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 final class StateCurves {
 
   private final List<List<Sample>> curves;
-  private Size last = Size.ZERO;
+  private Size unreleased = Size.ZERO;
 
   StateCurves(int inputs) {
     curves =
@@ -21,7 +21,6 @@ final class StateCurves {
   }
 
   void add(List<Long> rowsByInput, Size size) {
-    last = size;
     long all = rowsByInput.stream().mapToLong(rows -> rows).sum();
     for (int i = 0; i < curves.size(); i++) {
       long events = i == 0 ? all : rowsByInput.get(i - 1);
@@ -34,13 +33,17 @@ final class StateCurves {
     }
   }
 
+  void end(Size left) {
+    unreleased = left;
+  }
+
   StateHistory history(Holding holding, boolean windowed) {
     return new StateHistory(
         holding.name(),
         windowed ? StateHistory.Kind.WINDOW : StateHistory.Kind.KEYED,
         holding.expires() ? StateHistory.Retention.EXPIRES : StateHistory.Retention.UNLIMITED,
         curves.stream().map(List::copyOf).toList(),
-        holding.expires() ? Size.ZERO : last,
+        unreleased,
         holding.remedy());
   }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -33,12 +34,26 @@ public final class StateView {
   }
 
   public StateHistory.Size size() {
+    return sizeOf(entry -> true);
+  }
+
+  /** What neither the watermark nor a pending timeout will release. */
+  StateHistory.Size unreleased() {
+    return holding.expires()
+        ? StateHistory.Size.ZERO
+        : sizeOf(entry -> !holding.timed() || !entry.awaitsTimeout());
+  }
+
+  private StateHistory.Size sizeOf(Predicate<Stores.Entry> counted) {
     long[] keys = {0};
     long[] entries = {0};
     long[] bytes = {0};
     Stores.scan(
         address,
         entry -> {
+          if (!counted.test(entry)) {
+            return;
+          }
           boolean first =
               !holding.indexed() || entry.key().getLong(entry.key().numFields() - 1) == 0;
           keys[0] += first ? 1 : 0;

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
  */
 record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch) {
 
+  // What Spark 4 keeps in these folders has the absolute paths of other files of the checkpoint.
+  private static final String NAMES_ITS_PLACE = "_metadata/v2";
+  private static final String HERE = "${checkpoint}";
   private static final String FIX =
       "keep the query's sources, its stateful operators, their keys and their aggregates as they"
           + " were, or deploy it with a new checkpoint location.";
@@ -37,7 +41,7 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
     QueryWatch watch = query.watch();
     Path folder = stored.folder().resolve(Integer.toString(watch.index()));
     if (stored.storing()) {
-      copy(query.checkpoint(), folder);
+      copy(query.checkpoint(), folder, text -> text.replace(query.checkpointAddress(), HERE));
     } else if (Files.isDirectory(folder)) {
       restore(query, folder);
     } else {
@@ -54,7 +58,7 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
       query.restart(
           checkpoint -> {
             Folders.delete(checkpoint);
-            copy(folder, checkpoint);
+            copy(folder, checkpoint, text -> text.replace(HERE, query.checkpointAddress()));
           });
       emptyBatch.run();
     } catch (Exception e) {
@@ -76,14 +80,18 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
     }
   }
 
-  private static void copy(Path from, Path to) {
+  private static void copy(Path from, Path to, UnaryOperator<String> relocate) {
     try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         // Hadoop's hidden checksums would fail once version control has changed a line's end.
         if (!file.getFileName().toString().startsWith(".")) {
           Path target = to.resolve(from.relativize(file));
           Files.createDirectories(target.getParent());
-          Files.copy(file, target);
+          if (target.getParent().endsWith(NAMES_ITS_PLACE)) {
+            Files.writeString(target, relocate.apply(Files.readString(file)));
+          } else {
+            Files.copy(file, target);
+          }
         }
       }
     } catch (IOException e) {

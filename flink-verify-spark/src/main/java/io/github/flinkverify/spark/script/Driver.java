@@ -51,7 +51,17 @@ public final class Driver {
     }
     String folder = "checkpoint-" + run.queries().all().size();
     Launch launch = new Launch(run.session(), writer, run.folder().resolve(folder));
-    SteppedQuery query = take(launch.start(), launch);
+    Execution execution = launch.start();
+    if (!isFed(execution)) {
+      throw new IllegalArgumentException(
+          "This query reads no input of the pipeline, so no step would move it. Start it yourself:"
+              + " it is still checked.");
+    }
+    if (execution.writesToMemory()) {
+      throw new IllegalArgumentException(
+          "Spark cannot restart a query with a memory sink. Use Pipeline.output() in its place.");
+    }
+    SteppedQuery query = take(execution, launch);
     Condition.Baseline stored = request.condition().baseline();
     Baseline baseline =
         stored == null ? null : new Baseline(stored, run.queries(), this::emptyBatch);
@@ -157,13 +167,15 @@ public final class Driver {
   private void adoptQueries() {
     queries.removeIf(SteppedQuery::wasStopped);
     for (Execution execution : Execution.active(run.session())) {
-      boolean fed =
-          execution.sources().stream()
-              .anyMatch(table -> table instanceof Source source && source.readsFrom(feed));
-      if (fed && queries.stream().noneMatch(query -> query.runs(execution))) {
+      if (isFed(execution) && queries.stream().noneMatch(query -> query.runs(execution))) {
         take(execution, null);
       }
     }
+  }
+
+  private boolean isFed(Execution execution) {
+    return execution.sources().stream()
+        .anyMatch(table -> table instanceof Source source && source.readsFrom(feed));
   }
 
   private SteppedQuery take(Execution execution, @Nullable Launch launch) {

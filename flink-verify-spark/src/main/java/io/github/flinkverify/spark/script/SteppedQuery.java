@@ -61,6 +61,11 @@ final class SteppedQuery {
     return requireNonNull(launch).checkpoint();
   }
 
+  /** The checkpoint's location as Spark writes it. */
+  String checkpointAddress() {
+    return execution.checkpoint();
+  }
+
   long batchId() {
     return execution.batchId();
   }
@@ -79,6 +84,12 @@ final class SteppedQuery {
   boolean raise(Source source, long millis) {
     boolean found = false;
     List<FinishedBatch.Clock> clocks = requireNonNull(lastBatch).clocks();
+    // With its own empty batches on, Spark has already fixed the next batch's watermark.
+    if (launch == null && !clocks.isEmpty()) {
+      throw new IllegalStateException(
+          "Only events can move the watermark of a query that the test started itself. Use"
+              + " Pipeline.output() or Pipeline.start().");
+    }
     for (int i = 0; i < clocks.size(); i++) {
       if (clocks.get(i).scans().contains(source)) {
         newest.merge(i, millis + clocks.get(i).delayMillis(), Math::max);
@@ -90,7 +101,7 @@ final class SteppedQuery {
 
   /** Brings the watermark up to date, and returns whether Spark would now run an empty batch. */
   boolean advanceWatermark() {
-    if (lastBatch == null) {
+    if (lastBatch == null || launch == null) {
       return false;
     }
     List<FinishedBatch.Clock> clocks = lastBatch.clocks();
@@ -103,10 +114,7 @@ final class SteppedQuery {
     execution.advanceWatermark(lastBatch);
     long before = watermark;
     watermark = execution.watermark();
-    return watermark > before
-        && launch != null
-        && launch.emptyBatches()
-        && lastBatch.awaits(watermark);
+    return watermark > before && launch.emptyBatches() && lastBatch.awaits(watermark);
   }
 
   /** Stops the query, edits its checkpoint, and starts it again from that. */

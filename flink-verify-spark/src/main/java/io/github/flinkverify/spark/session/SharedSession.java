@@ -3,6 +3,7 @@ package io.github.flinkverify.spark.session;
 import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spark.internal.HadoopSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,6 +32,7 @@ final class SharedSession {
   synchronized SparkSession session() {
     if (session == null || session.sparkContext().isStopped()) {
       session = start();
+      HadoopSettings.forgetOrigins(session.sparkContext().hadoopConfiguration());
     }
     return session;
   }

@@ -23,7 +23,6 @@ final class SparkOptions {
     options.put("spark.driver.host", LOOPBACK);
     options.put("spark.driver.bindAddress", LOOPBACK);
     options.put("spark.ui.enabled", "false");
-    options.put("spark.log.level", "WARN");
     options.put("spark.local.dir", folder.toString());
     options.put("spark.sql.warehouse.dir", folder.resolve("warehouse").toString());
     options.put("spark.sql.streaming.forceDeleteTempCheckpointLocation", "true");

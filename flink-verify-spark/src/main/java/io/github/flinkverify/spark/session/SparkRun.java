@@ -53,6 +53,8 @@ public final class SparkRun implements Run {
     session.conf().set(Queries.PARTITIONS, request.parallelism());
     session.conf().set("spark.sql.leafNodeDefaultParallelism", request.parallelism());
     SparkSession.setActiveSession(session);
+    // Or a task of a test that is past its time limit would keep a core from all later tests.
+    session.sparkContext().setInterruptOnCancel(true);
     this.queries = new Queries(request, store);
     PlanHook.listen(queries::planned);
   }
@@ -127,6 +129,7 @@ public final class SparkRun implements Run {
     }
     if (!session.sparkContext().isStopped()) {
       before.restore();
+      session.catalog().clearCache();
       // Or the next test's awaitAnyTermination() would return at once.
       session.streams().resetTerminated();
     }
