@@ -38,5 +38,16 @@
 
   <build>
     <directory>target/${spark.version}</directory>
+    <plugins>
+      <plugin>
+        <groupId>io.github.flinkverify</groupId>
+        <artifactId>flink-verify-maven-plugin</artifactId>
+        <configuration>
+          <sparkOptions>
+            <spark.sql.session.timeZone>Asia/Tokyo</spark.sql.session.timeZone>
+          </sparkOptions>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -39,4 +39,4 @@ Build.of(basedir, 1).totals(3, 0, 0, 0)
 }
 
 // Spark would leave spark-warehouse and the like here.
-assert basedir.listFiles().findAll { it.directory }*.name.sort() == ['src', 'target']
+assert basedir.listFiles().findAll { it.directory && !it.hidden }*.name.sort() == ['src', 'target']

@@ -36,6 +36,7 @@ class TightWatermarkIT {
 
   @PipelineTest
   void faultyFromFiles(SparkSession spark, @TempDir Path folder) throws Exception {
+    assertThat(spark.conf().get("spark.sql.session.timeZone")).isEqualTo("Asia/Tokyo");
     StructType schema = StructType.fromDDL(Events.COLUMNS);
     StreamingQuery query =
         perMinute(spark.readStream().schema(schema).json(folder.toString()), "10 seconds")

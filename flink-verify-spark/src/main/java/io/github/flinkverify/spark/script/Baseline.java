@@ -86,8 +86,8 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
         // Hadoop's hidden checksums would fail once version control has changed a line's end.
         if (!file.getFileName().toString().startsWith(".")) {
           Path target = to.resolve(from.relativize(file));
-          Files.createDirectories(target.getParent());
-          if (target.getParent().endsWith(NAMES_ITS_PLACE)) {
+          Path folder = Files.createDirectories(target.getParent());
+          if (folder.endsWith(NAMES_ITS_PLACE)) {
             Files.writeString(target, relocate.apply(Files.readString(file)));
           } else {
             Files.copy(file, target);

@@ -2,16 +2,23 @@ package io.github.flinkverify.spark.script;
 
 import io.github.flinkverify.spark.internal.Rows;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that a script has sent to all its inputs, as its queries' sources read them. */
 final class Feed {
 
   private final NavigableMap<Long, Send> kept = new TreeMap<>();
+  // By the query's own thread.
+  private final Map<Thread, Round> rounds = new HashMap<>();
   private final boolean restoring;
   private long sends;
   private long ticks;
@@ -19,6 +26,8 @@ final class Feed {
   private long digest;
 
   private record Send(Source to, List<InternalRow> rows) {}
+
+  private record Round(@Nullable Position position, Set<SourceStream> answered) {}
 
   /**
    * How far the script has come. Spark runs a batch whenever this changes.
@@ -71,8 +80,18 @@ final class Feed {
     return sends + ticks > 0;
   }
 
-  synchronized Position position() {
-    return new Position(sends, ticks);
+  /**
+   * The position for a query to read up to, or null before the first step. A query asks once for
+   * each of its sources, and all must get one answer, or a step would fall into two batches.
+   */
+  synchronized @Nullable Position latest(SourceStream asker) {
+    Round round = rounds.get(Thread.currentThread());
+    if (round == null || round.answered().contains(asker)) {
+      round = new Round(hasBegun() ? new Position(sends, ticks) : null, new HashSet<>());
+      rounds.put(Thread.currentThread(), round);
+    }
+    round.answered().add(asker);
+    return round.position();
   }
 
   /** Lets go of the rows that every query has committed, so that a recording is never all held. */

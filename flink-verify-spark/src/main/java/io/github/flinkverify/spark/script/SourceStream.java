@@ -33,7 +33,7 @@ final class SourceStream implements MicroBatchStream {
 
   @Override
   public @Nullable Offset latestOffset() {
-    return feed.hasBegun() ? feed.position() : null;
+    return feed.latest(this);
   }
 
   @Override
