@@ -95,6 +95,10 @@ public final class ForkMain {
       suite.run(session.getLauncher(), plan, results);
     }
     maven.tell(new Message.Executed());
+    if (!start.reloaded().isEmpty()) {
+      // Nobody is waiting now, and only a full collection unloads the classes of earlier runs.
+      System.gc();
+    }
   }
 
   /** Gives this thread the project's classes as they are now, if they are not on the classpath. */

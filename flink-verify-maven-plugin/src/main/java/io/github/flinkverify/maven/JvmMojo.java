@@ -1,11 +1,13 @@
 package io.github.flinkverify.maven;
 
+import io.github.flinkverify.engine.Depth;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.JvmOptions;
 import io.github.flinkverify.maven.jvm.Launch;
+import io.github.flinkverify.maven.jvm.Libraries;
 import io.github.flinkverify.maven.jvm.OutputLog;
 import io.github.flinkverify.maven.project.Dependencies;
 import io.github.flinkverify.maven.project.TestClasspath;
@@ -79,6 +81,10 @@ abstract class JvmMojo extends SettingsMojo {
   @Parameter(property = "flink-verify.adopt")
   boolean adopt;
 
+  /** Keeps the libraries' classes in an archive in the local repository, to start sooner. */
+  @Parameter(property = "flink-verify.classArchive", defaultValue = "true")
+  private boolean classArchive;
+
   Dependencies dependencies() {
     return new Dependencies(project.getArtifacts(), goal.getVersion());
   }
@@ -106,6 +112,10 @@ abstract class JvmMojo extends SettingsMojo {
                     session
                         .getUserProperties()
                         .getProperty(name, built.getProperties().getProperty(name))));
+    if (!reloaded.isEmpty()) {
+      // The JDK's caches refer softly to the classes of earlier runs.
+      options.add(0, "-XX:SoftRefLRUPolicyMSPerMB=0");
+    }
     if (debug) {
       options.add(JvmOptions.debugger(debugPort));
     }
@@ -122,7 +132,22 @@ abstract class JvmMojo extends SettingsMojo {
             systemProperties(),
             level,
             project.getBuild().getTestOutputDirectory(),
-            reloaded.stream().map(Path::toString).toList()));
+            reloaded.stream().map(Path::toString).toList()),
+        null);
+  }
+
+  Libraries libraries() {
+    return new Libraries(session.getRepositorySession().getLocalRepository().getBasedir().toPath());
+  }
+
+  Launch archived(Launch launch) {
+    // Only the deeper runs load the code for checkpoints and RocksDB.
+    boolean quick = Settings.of(launch.start().properties()).depth() == Depth.QUICK;
+    return classArchive ? libraries().archived(launch, (quick ? "quick" : "deep") + adopt) : launch;
+  }
+
+  Path testClasses() {
+    return Path.of(project.getBuild().getTestOutputDirectory());
   }
 
   Forks start(Launch launch) throws IOException {

@@ -1,8 +1,10 @@
 package io.github.flinkverify.maven;
 
 import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.report.Totals;
 import java.io.File;
 import java.io.IOException;
+import java.util.Optional;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
 import org.apache.maven.plugin.AbstractMojo;
@@ -33,7 +35,7 @@ abstract class ReportingMojo extends AbstractMojo {
 
   /** Lets the build go on when tests fail. A run that could not be completed still fails it. */
   @Parameter(property = "maven.test.failure.ignore")
-  boolean testFailureIgnore;
+  private boolean testFailureIgnore;
 
   @Override
   public final void execute() throws MojoExecutionException, MojoFailureException {
@@ -47,4 +49,22 @@ abstract class ReportingMojo extends AbstractMojo {
   }
 
   abstract void run() throws IOException, LifecycleExecutionException, MojoFailureException;
+
+  /** Why the build must fail, if it must. */
+  Optional<String> failure(Totals totals) {
+    String see = " See " + reportsDirectory;
+    if (!totals.problems().isEmpty()) {
+      return Optional.of("The pipeline tests could not all be run, for the reason above." + see);
+    }
+    if (!totals.failed()) {
+      return Optional.empty();
+    }
+    int failed = totals.failures() + totals.errors();
+    String failure = failed + " of " + totals.tests() + " pipeline tests failed." + see;
+    if (testFailureIgnore) {
+      getLog().warn(failure);
+      return Optional.empty();
+    }
+    return Optional.of(failure);
+  }
 }

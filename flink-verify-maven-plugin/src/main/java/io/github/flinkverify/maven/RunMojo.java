@@ -2,9 +2,11 @@ package io.github.flinkverify.maven;
 
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.maven.project.Compilation;
+import io.github.flinkverify.maven.project.ParameterNames;
 import io.github.flinkverify.maven.run.Plan;
 import io.github.flinkverify.maven.run.Selection;
 import io.github.flinkverify.maven.run.Split;
+import io.github.flinkverify.report.Reports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -61,13 +63,25 @@ abstract class RunMojo extends JvmMojo {
   @Parameter(property = "flink-verify.setupTimeoutSeconds", defaultValue = "600")
   private int setupTimeoutSeconds;
 
+  int forks() {
+    return debug ? 1 : positive("forks", forks);
+  }
+
+  /** Refuses what is wrong before any time is spent, and clears the way for the reports. */
+  void prepare() throws IOException {
+    ParameterNames.check(session, goal);
+    Settings.of(systemProperties());
+    dependencies().check(adopt);
+    Reports.clear(reportsDirectory.toPath());
+  }
+
   Compilation compilation() {
     return new Compilation(lifecycle, session, goal);
   }
 
   /** Reads the parameters, and the settings among the project's compiled resources. */
   Plan plan() throws IOException {
-    Path testClasses = Path.of(project.getBuild().getTestOutputDirectory());
+    Path testClasses = testClasses();
     // Surefire reads the same property, and is the one that should leave the pipeline tests out.
     List<String> excluded = new ArrayList<>(excludedGroups);
     excluded.removeIf(tag -> tag == null || tag.strip().equals("flink-verify"));
@@ -79,7 +93,7 @@ abstract class RunMojo extends JvmMojo {
             groups,
             excluded),
         shard == null || shard.isBlank() ? null : Split.parse(shard),
-        debug ? 1 : positive("forks", forks),
+        forks(),
         debug
             ? Duration.ofDays(1)
             : Duration.ofSeconds(positive("setupTimeoutSeconds", setupTimeoutSeconds)),

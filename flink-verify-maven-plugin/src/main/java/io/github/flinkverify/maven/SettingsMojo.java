@@ -65,6 +65,9 @@ abstract class SettingsMojo extends ReportingMojo {
   /** Options for the Spark session, by Spark's own names. */
   @Parameter private Map<String, String> sparkOptions = new HashMap<>();
 
+  /** Client properties for a Kafka broker of your own, by Kafka's own names. */
+  @Parameter private Map<String, String> kafkaOptions = new HashMap<>();
+
   /** The settings that the pom and the command line give, by their full names. */
   Map<String, String> settings() {
     Map<String, String> settings = new TreeMap<>();
@@ -79,7 +82,7 @@ abstract class SettingsMojo extends ReportingMojo {
     put("schedule", schedule, settings);
     put("sampleLength", sampleLength, settings);
     put("baselines", baselines, settings);
-    Map.of("check.", checks, "flink.", flinkOptions, "spark.", sparkOptions)
+    Map.of("check.", checks, "flink.", flinkOptions, "spark.", sparkOptions, "kafka.", kafkaOptions)
         .forEach(
             (group, values) ->
                 values.forEach(

@@ -1,9 +1,10 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.engine.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
+import io.github.flinkverify.maven.jvm.Launch;
 import io.github.flinkverify.maven.project.Gate;
-import io.github.flinkverify.maven.project.ParameterNames;
+import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.maven.project.Reactor;
 import io.github.flinkverify.maven.run.Interruption;
 import io.github.flinkverify.maven.run.Plan;
@@ -22,6 +23,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the pipeline tests in a JVM of their own, and fails the build on what they find. From the
@@ -76,11 +78,11 @@ public class TestMojo extends RunMojo {
       passOver("This module has no pipeline tests.");
       return;
     }
-    ParameterNames.check(session, goal);
-    Settings.of(systemProperties());
-    dependencies().check(adopt);
-    Reports.clear(reportsDirectory.toPath());
-    judge(test());
+    prepare();
+    Optional<String> failure = failure(test());
+    if (failure.isPresent()) {
+      Gate.fail(failure.get(), session, goal, lifecycle);
+    }
   }
 
   // Called from the command line, this goal is all that compiles a module for those that need it.
@@ -104,36 +106,55 @@ public class TestMojo extends RunMojo {
       } else {
         reactor().content(project);
       }
-      return run.report();
+      Reports reports = run.report();
+      reports.publishToGitHub(System.getenv(), System.out);
+      if (run.checkedAnything()) {
+        forks.archiveClasses(getLog());
+      }
+      return reports.totals();
     }
   }
 
+  // The cluster starts while Maven compiles, but is kept only if compiling changed nothing.
   private Forks compileAndStart() throws IOException, LifecycleExecutionException {
     List<Path> classpath = classpath();
-    MavenProject built = compilation().isDue(project) ? compilation().run(project) : project;
+    MavenProject built = project;
+    if (compilation().isDue(project)) {
+      Listing before = Listing.of(outputFolders());
+      Launch guess = guessLaunch(classpath);
+      Forks early = guess == null ? null : start(archived(guess));
+      boolean kept = false;
+      try {
+        built = compilation().run(project);
+        kept =
+            launch(built, classpath, List.of()).equals(guess)
+                && before.equals(Listing.of(outputFolders()));
+      } finally {
+        if (early != null && !kept) {
+          early.close();
+        }
+      }
+      if (early != null && kept) {
+        return early;
+      }
+    }
     Files.createDirectories(testClasses());
-    return start(launch(built, classpath, List.of()));
+    return start(archived(launch(built, classpath, List.of())));
   }
 
-  private void judge(Totals totals) throws MojoFailureException {
-    if (!totals.failed()) {
-      return;
+  private @Nullable Launch guessLaunch(List<Path> classpath) {
+    try {
+      return debug || !Files.isDirectory(testClasses())
+          ? null
+          : launch(project, classpath, List.of());
+    } catch (SetupException e) {
+      // The argLine can need a property that a plugin has yet to set. If not, this comes again.
+      return null;
     }
-    String failure =
-        (totals.problems().isEmpty()
-                ? totals.failures()
-                    + totals.errors()
-                    + " of "
-                    + totals.tests()
-                    + " pipeline tests failed."
-                : "The pipeline tests could not all be run, for the reason above.")
-            + " See "
-            + reportsDirectory;
-    if (testFailureIgnore && totals.problems().isEmpty()) {
-      getLog().warn(failure);
-    } else {
-      Gate.fail(failure, session, goal, lifecycle);
-    }
+  }
+
+  private List<Path> outputFolders() {
+    return List.of(testClasses(), Path.of(project.getBuild().getOutputDirectory()));
   }
 
   private Optional<String> noTests(String reason) {
@@ -142,9 +163,5 @@ public class TestMojo extends RunMojo {
 
   private Reactor reactor() {
     return new Reactor(session, goal);
-  }
-
-  private Path testClasses() {
-    return Path.of(project.getBuild().getTestOutputDirectory());
   }
 }

@@ -14,7 +14,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +47,7 @@ public final class Wire {
     DOUBLE,
     TEXT,
     ENUM,
-    LONGS,
+
     LIST,
     MAP,
     RECORD
@@ -110,8 +109,6 @@ public final class Wire {
     } else if (value instanceof Enum<?> constant) {
       writeText(constant.getDeclaringClass().getName(), tag(Tag.ENUM, out));
       writeText(constant.name(), out);
-    } else if (value instanceof long[] numbers) {
-      writeAll(Arrays.stream(numbers).boxed().toList(), tag(Tag.LONGS, out));
     } else if (value instanceof List<?> list) {
       writeAll(list, tag(Tag.LIST, out));
     } else if (value instanceof Map<?, ?> map) {
@@ -135,7 +132,6 @@ public final class Wire {
       case DOUBLE -> in.readDouble();
       case TEXT -> readText(in);
       case ENUM -> readType(in).getField(readText(in)).get(null);
-      case LONGS -> readAll(in).stream().mapToLong(Long.class::cast).toArray();
       case LIST -> readAll(in);
       case MAP -> {
         Map<Object, Object> map = new LinkedHashMap<>();

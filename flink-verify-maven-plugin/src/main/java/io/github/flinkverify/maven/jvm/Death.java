@@ -6,7 +6,7 @@ import java.util.List;
 public record Death(int status, String lastOutput) {
 
   private static final int LINES_SHOWN = 20;
-  private static final int SIGNALLED = 128;
+  static final int SIGNALLED = 128;
   private static final int KILLED = SIGNALLED + 9;
 
   /** The cause, as far as the exit status and the last output tell it. */

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One test JVM, with a temporary folder of its own. Closing it leaves nothing of either. */
 public final class Fork implements AutoCloseable {
 
+  private static final String CLASS_LIST = "classes";
   private static final long EXIT_SECONDS = 30;
   private static final long CENSUS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -39,6 +40,9 @@ public final class Fork implements AutoCloseable {
     arguments.add("-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")));
     // A crash log lists the options and the environment, so it stays private.
     arguments.add("-XX:ErrorFile=" + folder.resolve("crash.log"));
+    if (launch.archive() != null) {
+      arguments.addAll(launch.archive().options(folder.resolve(CLASS_LIST)));
+    }
     arguments.addAll(launch.options());
     arguments.addAll(List.of(ForkMain.class.getName(), eventFile.toString()));
     process = JavaCommand.of(launch, launch.classpath(), arguments, folder).start();
@@ -49,7 +53,7 @@ public final class Fork implements AutoCloseable {
 
   /** Starts the JVM, which starts its engines without waiting to be asked. */
   public static Fork start(Launch launch, OutputLog log) throws IOException {
-    Path folder = Files.createTempDirectory("flink-verify-");
+    Path folder = Files.createTempDirectory("flink-verify-").toAbsolutePath();
     try {
       return new Fork(launch, log, folder);
     } catch (IOException e) {
@@ -92,12 +96,16 @@ public final class Fork implements AutoCloseable {
     send(new Message.Quit());
   }
 
+  /** The classes that a JVM loaded before it quit, or nothing if it kept no list. */
+  byte[] loadedClasses() throws IOException, InterruptedException {
+    Path list = folder.resolve(CLASS_LIST);
+    return Files.exists(list) && exits() ? Files.readAllBytes(list) : new byte[0];
+  }
+
   @Override
   public void close() throws IOException {
     try {
-      if (quitting) {
-        process.waitFor(EXIT_SECONDS, TimeUnit.SECONDS);
-      }
+      exits();
       kill();
       output.finish();
     } catch (InterruptedException e) {
@@ -107,6 +115,11 @@ public final class Fork implements AutoCloseable {
       events.close();
       Leftovers.delete(folder);
     }
+  }
+
+  private boolean exits() throws InterruptedException {
+    quitting = quitting && process.waitFor(EXIT_SECONDS, TimeUnit.SECONDS);
+    return quitting;
   }
 
   private void kill() {

@@ -1,11 +1,11 @@
 package io.github.flinkverify.maven.jvm;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.apache.maven.plugin.logging.Log;
 
 /** The test JVMs of one launch. They are lent out, and all end when this is closed. */
 public final class Forks implements AutoCloseable {
@@ -24,10 +24,6 @@ public final class Forks implements AutoCloseable {
 
   public Launch launch() {
     return launch;
-  }
-
-  public Path logFile() {
-    return log.file();
   }
 
   /** A JVM that has nothing to do, or else a new one. */
@@ -57,12 +53,36 @@ public final class Forks implements AutoCloseable {
     idle.clear();
   }
 
+  /** Writes the launch's archive if it is missing, from the JVMs that have been asked to quit. */
+  public void archiveClasses(Log console) {
+    ClassArchive archive = launch.archive();
+    if (archive == null || all.isEmpty()) {
+      return;
+    }
+    try {
+      byte[] classes = all.get(0).loadedClasses();
+      if (classes.length > 0) {
+        discardAll();
+        console.info("Archiving the libraries' classes, so that later runs start sooner.");
+        archive.write(launch, classes);
+      }
+    } catch (IOException e) {
+      console.warn("The classes could not be archived, which only costs time: " + e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   @Override
   public void close() throws IOException {
     try (log) {
-      for (Fork fork : List.copyOf(all)) {
-        discard(fork);
-      }
+      discardAll();
+    }
+  }
+
+  private void discardAll() throws IOException {
+    for (Fork fork : List.copyOf(all)) {
+      discard(fork);
     }
   }
 }

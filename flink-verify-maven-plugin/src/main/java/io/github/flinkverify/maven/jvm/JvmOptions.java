@@ -22,6 +22,9 @@ public final class JvmOptions {
   private static final String SPARK_PACKAGES =
       " java.lang.invoke jdk.internal.ref sun.nio.cs sun.security.action sun.util.calendar";
 
+  static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
   private static final Pattern COLLECTOR =
       Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
   private static final Pattern LATE_PROPERTY = Pattern.compile("[@$]\\{([^}]+)}");
@@ -38,8 +41,7 @@ public final class JvmOptions {
     // Tests end before the optimising compiler or a concurrent collector has paid for itself.
     options.add("-XX:TieredStopAtLevel=1");
     Stream<String> inherited =
-        Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-            .map(name -> environment.getOrDefault(name, ""));
+        OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, ""));
     if (Stream.concat(user.stream(), inherited).noneMatch(COLLECTOR.asPredicate())) {
       options.add("-XX:+UseSerialGC");
     }

@@ -4,6 +4,7 @@ import io.github.flinkverify.fork.wire.Message;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that makes one test JVM what it is.
@@ -17,4 +18,5 @@ public record Launch(
     List<Path> classpath,
     Map<String, String> environment,
     Path workingDirectory,
-    Message.Start start) {}
+    Message.Start start,
+    @Nullable ClassArchive archive) {}

@@ -15,20 +15,15 @@ public final class OutputLog implements AutoCloseable {
   private static final long LIMIT = 64L << 20;
   private static final int CHUNK = 1 << 16;
 
-  private final Path file;
   private final OutputStream out;
   private final UnaryOperator<String> mask;
   private long room = LIMIT;
 
   /** Starts the file afresh. All text passes through {@code mask}, in whole lines if they fit. */
   public OutputLog(Path file, UnaryOperator<String> mask) throws IOException {
-    this.file = file;
+
     this.out = Files.newOutputStream(file);
     this.mask = mask;
-  }
-
-  public Path file() {
-    return file;
   }
 
   @Override

@@ -16,7 +16,8 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 /** Refuses a misspelt parameter, which Maven would ignore, leaving the tests on the default. */
 public final class ParameterNames {
 
-  private static final List<String> GROUPS = List.of("check.", "flink.", "spark.", "adopt.");
+  private static final List<String> GROUPS =
+      List.of("check.", "flink.", "spark.", "kafka.", "adopt.");
 
   private ParameterNames() {}
 

@@ -10,7 +10,6 @@ import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.RunFacts;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Shard;
-import io.github.flinkverify.report.Totals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,6 +77,11 @@ public final class TestRun {
     return foundNone;
   }
 
+  /** Whether any test got as far as a verdict. */
+  public boolean checkedAnything() {
+    return ledger.results().stream().anyMatch(result -> result.verdict() != null);
+  }
+
   public boolean wasInterrupted() {
     return interrupted;
   }
@@ -88,11 +92,11 @@ public final class TestRun {
   }
 
   /** Prints the summary and writes the reports. */
-  public Totals report() throws IOException {
+  public Reports report() throws IOException {
     Reports reports = reports(ledger.problems());
     console.summary(ledger.results(), reports.totals());
     reports.writeTo(plan.reports());
-    return reports.totals();
+    return reports;
   }
 
   private Optional<List<Node>> discover() throws IOException, InterruptedException {
@@ -135,6 +139,8 @@ public final class TestRun {
     for (int index = 1; index <= count; index++) {
       workers.add(worker(new Message.Execute(new Split(index, count).of(tests))));
     }
+    // The first report takes Maven a while, and Maven has nothing to do but wait.
+    Reports.warmUp();
     await(workers);
   }
 

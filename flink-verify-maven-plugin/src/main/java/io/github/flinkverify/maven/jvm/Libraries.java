@@ -1,0 +1,86 @@
+package io.github.flinkverify.maven.jvm;
+
+import io.github.flinkverify.maven.project.Listing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Tells the libraries on a classpath from the entries that the user's builds change. */
+public record Libraries(Path localRepository) {
+
+  // Files that many entries have, and whose order among them decides nothing.
+  private static final Pattern UNORDERED =
+      Pattern.compile(
+          "(?i).*/|(.*/)?module-info\\.class|(META-INF/)?(MANIFEST|LICENSE|NOTICE|DEPENDENCIES)[^/]*"
+              + "|META-INF/services/org\\.apache\\.(flink|spark)\\..*");
+
+  /** Whether the entry is a released jar, or one of flink-verify's own. */
+  public boolean contains(Path entry) {
+    if (!entry.startsWith(localRepository) || !entry.toString().endsWith(".jar")) {
+      return false;
+    }
+    String place = Listing.entryName(localRepository, entry);
+    return !place.contains("-SNAPSHOT/") || place.startsWith("io/github/flinkverify/");
+  }
+
+  /**
+   * The same launch with a class-data archive. A JVM uses one only if its jars come first on the
+   * classpath, so there is none if that would change what any name resolves to.
+   */
+  public Launch archived(Launch launch, String workload) {
+    List<Path> jars = launch.classpath().stream().filter(this::contains).toList();
+    List<Path> others = launch.classpath().stream().filter(entry -> !contains(entry)).toList();
+    boolean userDecides =
+        launch.options().stream()
+            .anyMatch(option -> option.matches("-Xshare.*|-XX:(Shared|AOT|Archive).*"));
+    try {
+      if (userDecides || overlap(others, jars)) {
+        return launch;
+      }
+      Path cache = localRepository.resolve(".cache").resolve("flink-verify");
+      return new Launch(
+          launch.java(),
+          launch.options(),
+          Stream.concat(jars.stream(), others.stream()).toList(),
+          launch.environment(),
+          launch.workingDirectory(),
+          launch.start(),
+          ClassArchive.of(launch, jars, workload, cache));
+    } catch (IOException e) {
+      // The JVM will say what is wrong with the jar or the executable, if it matters.
+      return launch;
+    }
+  }
+
+  private static boolean overlap(List<Path> entries, List<Path> jars) throws IOException {
+    List<String> names = new ArrayList<>();
+    for (Path entry : entries) {
+      namesIn(entry).stream().filter(UNORDERED.asMatchPredicate().negate()).forEach(names::add);
+    }
+    for (Path jar : jars) {
+      try (ZipFile zip = new ZipFile(jar.toFile())) {
+        if (names.stream().anyMatch(name -> zip.getEntry(name) != null)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static List<String> namesIn(Path entry) throws IOException {
+    if (Files.isRegularFile(entry)) {
+      try (ZipFile zip = new ZipFile(entry.toFile())) {
+        return zip.stream().map(ZipEntry::getName).toList();
+      }
+    }
+    return Listing.of(List.of(entry)).files().keySet().stream()
+        .map(file -> Listing.entryName(entry, file))
+        .toList();
+  }
+}

@@ -1,0 +1,63 @@
+package io.github.flinkverify.maven.jvm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkverify.fork.wire.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LibrariesTest {
+  @TempDir Path root;
+
+  @Test
+  void aChangedJarHasAnotherArchiveAndAChangedProjectHasTheSame() throws IOException {
+    Path jar = jar("repository/lib/1/lib-1.jar", "lib/A.class");
+    Path sibling = jar("repository/mine/1-SNAPSHOT/mine-1-SNAPSHOT.jar", "mine/A.class");
+    Launch first = archived(sibling, jar);
+    assertThat(first.classpath()).containsExactly(jar, sibling);
+
+    jar("repository/mine/1-SNAPSHOT/mine-1-SNAPSHOT.jar", "mine/Another.class");
+    assertThat(archived(sibling, jar).archive()).isNotNull().isEqualTo(first.archive());
+
+    jar("repository/lib/1/lib-1.jar", "lib/Another.class");
+    assertThat(archived(sibling, jar).archive()).isNotNull().isNotEqualTo(first.archive());
+  }
+
+  @Test
+  void aProjectThatPatchesALibraryKeepsItsPlaceOnTheClasspath() throws IOException {
+    Path jar = jar("repository/lib/1/lib-1.jar", "lib/A.class");
+    Files.createFile(Files.createDirectories(root.resolve("classes/lib")).resolve("A.class"));
+    Launch launch = archived(root.resolve("classes"), jar);
+    assertThat(launch.archive()).isNull();
+    assertThat(launch.classpath()).containsExactly(root.resolve("classes"), jar);
+  }
+
+  private Launch archived(Path... classpath) {
+    Launch launch =
+        new Launch(
+            Path.of(System.getProperty("java.home"), "bin", "java"),
+            List.of(),
+            List.of(classpath),
+            Map.of(),
+            root,
+            new Message.Start(Map.of(), "WARN", "", List.of()),
+            null);
+    return new Libraries(root.resolve("repository")).archived(launch, "quick");
+  }
+
+  private Path jar(String name, String entry) throws IOException {
+    Path jar = root.resolve(name);
+    Files.createDirectories(jar.getParent());
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+      zip.putNextEntry(new ZipEntry(entry));
+    }
+    return jar;
+  }
+}

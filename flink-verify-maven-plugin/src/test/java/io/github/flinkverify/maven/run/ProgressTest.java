@@ -1,0 +1,64 @@
+package io.github.flinkverify.maven.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkverify.finding.TestResult;
+import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.report.SafeText;
+import java.util.List;
+import org.apache.maven.plugin.logging.SystemStreamLog;
+import org.junit.jupiter.api.Test;
+
+class ProgressTest {
+  private static final TestResult.Problem DEATH = new TestResult.Problem("Lost", "died", "died");
+  private static final Node ENGINE = new Node("e", "", "", "", null);
+  private static final Node TYPE = new Node("e/A", "A", "A", "", null);
+  private static final Node FIRST = new Node("e/A/one", "A", "A", "one", null);
+  private static final Node SECOND = new Node("e/A/oneMore", "A", "A", "oneMore", null);
+  private static final Node ELSEWHERE = new Node("e/AB/one", "AB", "AB", "one", null);
+
+  private final Ledger ledger =
+      new Ledger(new Console(new SystemStreamLog(), new SafeText(List.of()), List.of()));
+  private final Progress progress = new Progress(List.of(FIRST, SECOND, ELSEWHERE), ledger);
+
+  @Test
+  void aDeathInATestFailsOnlyThatTest() {
+    enter(ENGINE, TYPE, FIRST);
+    assertThat(progress.blame(DEATH)).isTrue();
+    assertThat(ledger.results()).extracting(TestResult::methodName).containsExactly("one");
+    assertThat(progress.waiting()).containsExactly(SECOND, ELSEWHERE);
+  }
+
+  @Test
+  void aDeathInTheSetUpOfAClassFailsItsTests() {
+    enter(ENGINE, TYPE);
+    assertThat(progress.blame(DEATH)).isTrue();
+    assertThat(ledger.results())
+        .extracting(TestResult::methodName)
+        .containsExactly("one", "oneMore");
+    assertThat(progress.waiting()).containsExactly(ELSEWHERE);
+  }
+
+  @Test
+  void aDeathOutsideAnyClassIsNotWorthAnotherJvm() {
+    enter(ENGINE);
+    assertThat(progress.blame(DEATH)).isFalse();
+  }
+
+  @Test
+  void aTestThatRanBesideAStuckOneIsNotForgotten() {
+    enter(ENGINE, TYPE, FIRST, ELSEWHERE);
+    progress.hear(
+        new Message.Concluded(FIRST.id(), FIRST.unchecked(TestResult.Status.ERROR, DEATH)));
+    progress.abandon();
+    assertThat(ledger.problems()).singleElement().asString().startsWith("AB.one lost its JVM");
+    assertThat(progress.waiting()).containsExactly(SECOND);
+  }
+
+  private void enter(Node... nodes) {
+    for (Node node : nodes) {
+      progress.hear(new Message.Entered(node));
+    }
+  }
+}
