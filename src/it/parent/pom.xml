@@ -13,6 +13,8 @@
     <flink.version>2.3.0</flink.version>
     <junit.version>5.14.5</junit.version>
     <flink-verify.version>@project.version@</flink-verify.version>
+    <!-- Each project runs too seldom to repay an archive, so only those that test it write one. -->
+    <flink-verify.classArchive>false</flink-verify.classArchive>
   </properties>
 
   <dependencyManagement>
