@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** A silent, open input that holds an event-time operator back while the others move on. */
 final class StalledWatermark {
 
-  // An input that has spoken may only be sparse, until its silence is long by both measures.
+  // An input that has spoken may only be sparse, until its silence is long in events and in time.
   private static final int LONG_SILENCE = 50;
 
   private StalledWatermark() {}
@@ -21,8 +21,10 @@ final class StalledWatermark {
     Stream<Evidence.Silence> stalls =
         run.evidence(Evidence.Silence.class).stream().filter(StalledWatermark::holdsBack);
     // Operators come upstream first, and those behind the first one stall only because it does.
-    return Checks.firstOfEach(stalls, Evidence.Silence::input).stream()
-        .map(StalledWatermark::finding)
+    return Stream.concat(
+            Checks.firstOfEach(stalls, Evidence.Silence::input).stream()
+                .map(StalledWatermark::finding),
+            run.evidence(Evidence.StuckRequest.class).stream().map(StalledWatermark::finding))
         .toList();
   }
 
@@ -31,9 +33,11 @@ final class StalledWatermark {
         || silence.watermarkElsewhere() <= silence.watermark()) {
       return false;
     }
+    double heldBack = (double) silence.watermarkElsewhere() - silence.watermark();
     return silence.events() == 0
         || (silence.eventsSince() >= LONG_SILENCE
-            && silence.eventsSince() > silence.eventsElsewhere() / 2);
+            && silence.eventsSince() > silence.eventsElsewhere() / 2
+            && heldBack > ((double) silence.watermarkElsewhere() - silence.firstTimer()) / 2);
   }
 
   private static Finding finding(Evidence.Silence silence) {
@@ -52,5 +56,14 @@ final class StalledWatermark {
             + ". In production no window or timer would fire until it speaks.\n"
             + "Fix: add withIdleness to its watermark strategy, or assign watermarks once, before the stream is split.";
     return new Finding(Check.STALLED_WATERMARK, Severity.ERROR, silence.operator(), 1, message);
+  }
+
+  private static Finding finding(Evidence.StuckRequest request) {
+    String message =
+        "A request is still open long after its timeout of "
+            + Words.span(request.timeoutMillis())
+            + ". No watermark can pass it, and the job can never end.\n"
+            + "Fix: complete the result in timeout(), with a fallback, an empty list or an exception.";
+    return new Finding(Check.STALLED_WATERMARK, Severity.ERROR, request.operator(), 1, message);
   }
 }

@@ -14,6 +14,13 @@ public interface Run {
     return failure;
   }
 
+  /**
+   * After {@link #finish}: the failure of a job that the test started and never looked at again.
+   */
+  default @Nullable Throwable unnoticedFailure() {
+    return null;
+  }
+
   /** Where each job stands, with each operator's watermark. Any thread may ask. */
   String describe();
 

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param sampleLength the most characters shown of a record; 0 shows none
  * @param baselines the folder of the upgrade baselines
  * @param storeBaselines whether to write the baselines, in place of checking against them
- * @param engineOptions the parameters under {@code flink.} and {@code spark.}, with that prefix
+ * @param engineOptions the parameters under {@code flink.}, {@code spark.} and {@code kafka.}, with
+ *     that prefix
  */
 public record Settings(
     int taskManagers,
@@ -106,14 +107,14 @@ public record Settings(
         (int) parameters.number("sampleLength", 200, 0, 10_000),
         Path.of(baselines == null ? "src/test/flink-verify" : baselines),
         Boolean.parseBoolean(parameters.text("storeBaselines")),
-        parameters.under("flink.", "spark."));
+        parameters.under("flink.", "spark.", "kafka."));
   }
 
   public Level level(Check check) {
     return levels.getOrDefault(check, Level.ERROR);
   }
 
-  /** The options for an engine, {@code flink} or {@code spark}, by the engine's own names. */
+  /** The options for {@code flink}, {@code spark} or {@code kafka}, by their own names. */
   public Map<String, String> options(String engine) {
     Map<String, String> options = new TreeMap<>();
     engineOptions.forEach(

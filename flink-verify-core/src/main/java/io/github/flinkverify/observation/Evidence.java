@@ -68,6 +68,9 @@ public sealed interface Evidence {
   record Mismatch(String operator, @Nullable String state, boolean fatal, String detail, String fix)
       implements Evidence {}
 
+  /** An asynchronous request that stayed open long after its timeout. */
+  record StuckRequest(String operator, long timeoutMillis) implements Evidence {}
+
   /** A stateful operator whose stored state is found only by its place in the graph. */
   record NoUid(String operator) implements Evidence {}
 

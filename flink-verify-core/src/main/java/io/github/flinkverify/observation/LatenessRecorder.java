@@ -28,6 +28,7 @@ public final class LatenessRecorder {
   private NavigableMap<Long, Long> overruns = new TreeMap<>();
   private long overrunStep = 1;
   private long diverted;
+  private boolean lossesKnown = true;
 
   /** Notes a record as it reaches the operator, whatever then becomes of it. */
   public synchronized void arrived(long timestamp, long watermark) {
@@ -60,6 +61,11 @@ public final class LatenessRecorder {
     }
   }
 
+  /** Notes that no overruns will be reported, since a record alone does not tell its deadline. */
+  public synchronized void lossesUnknown() {
+    lossesKnown = false;
+  }
+
   /** Notes that a late record went to a side output that is read. */
   public synchronized void diverted() {
     diverted++;
@@ -80,7 +86,7 @@ public final class LatenessRecorder {
         List.copyOf(worst),
         disorder,
         timeline,
-        bound == null || bound < -1 ? List.of() : losses(bound),
+        !lossesKnown || bound == null || bound < -1 ? List.of() : losses(bound),
         terms);
   }
 

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,7 @@ public final class Trial implements Fixture.Scope {
     for (Run run : runs) {
       try {
         seen = seen.plus(run.finish());
+        Optional.ofNullable(run.unnoticedFailure()).ifPresent(failures::add);
       } catch (RuntimeException e) {
         failures.add(e);
       }

@@ -1,0 +1,95 @@
+package io.github.flinkverify.datastream.cluster;
+
+import io.github.flinkverify.engine.Folders;
+import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.engine.SetupException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts a cluster when it is first wanted, and keeps it for as long as the settings stay the same.
+ */
+public final class SharedCluster {
+
+  private static final int STOP_SECONDS = 10;
+
+  private @Nullable CompletableFuture<Cluster> current;
+  private List<Object> shape = List.of();
+
+  /** The cluster for some settings. It starts on another thread, while the test builds its job. */
+  public synchronized CompletableFuture<Cluster> get(Settings settings) {
+    List<Object> wanted =
+        List.of(settings.taskManagers(), settings.slots(), settings.options("flink"));
+    if (current == null || !wanted.equals(shape)) {
+      stop();
+      shape = wanted;
+      current =
+          CompletableFuture.supplyAsync(
+              () -> start(settings), task -> Threads.daemon("flink-verify-cluster", task).start());
+    }
+    return current;
+  }
+
+  /** Stops the cluster, if one has started, and deletes its files. */
+  public void stop() {
+    Cluster cluster = take();
+    if (cluster != null) {
+      close(cluster);
+    }
+  }
+
+  private synchronized @Nullable Cluster take() {
+    CompletableFuture<Cluster> taken = current;
+    current = null;
+    return taken == null ? null : taken.exceptionally(failure -> null).join();
+  }
+
+  private void replace() {
+    Cluster cluster = take();
+    if (cluster != null) {
+      Threads.daemon("flink-verify-cluster", () -> close(cluster)).start();
+    }
+  }
+
+  private Cluster start(Settings settings) {
+    try {
+      Path scratch = Files.createTempDirectory("flink-verify");
+      try {
+        MiniCluster flink = new MiniCluster(ClusterOptions.of(settings, scratch));
+        flink.start();
+        return new Cluster(
+            flink,
+            settings.slots() * settings.taskManagers(),
+            scratch,
+            "Raise flink-verify.slots or flink-verify.taskManagers, or lower the parallelism.",
+            this::replace);
+      } catch (Exception e) {
+        Folders.delete(scratch);
+        throw e;
+      }
+    } catch (Exception e) {
+      throw new SetupException("The shared cluster did not start: " + e.getMessage(), e);
+    }
+  }
+
+  private static void close(Cluster cluster) {
+    cluster
+        .flink()
+        .closeAsync()
+        .completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS)
+        .exceptionally(failure -> null)
+        .join();
+    try {
+      Folders.delete(cluster.scratch());
+    } catch (IOException | UncheckedIOException e) {
+      // Flink's own shutdown hooks delete parts of it at the same time.
+    }
+  }
+}

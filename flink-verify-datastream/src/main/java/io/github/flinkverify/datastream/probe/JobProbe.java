@@ -1,0 +1,167 @@
+package io.github.flinkverify.datastream.probe;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.output.Tape;
+import io.github.flinkverify.datastream.plan.JobPlan;
+import io.github.flinkverify.datastream.plan.Node;
+import io.github.flinkverify.datastream.time.Lane;
+import io.github.flinkverify.datastream.time.ManualClock;
+import io.github.flinkverify.engine.Depth;
+import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.observation.Disorder;
+import io.github.flinkverify.observation.Evidence;
+import io.github.flinkverify.observation.Gap;
+import io.github.flinkverify.observation.LatenessRecorder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.jspecify.annotations.Nullable;
+
+/** What the probes of one job share, across its crashes. */
+public final class JobProbe {
+
+  private final RunRequest request;
+  private final JobPlan plan;
+  private final @Nullable ManualClock clock;
+  private final UnaryOperator<SourceReader<?, ?>> readers;
+  private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
+  private final Map<Integer, Tape> tapes = new HashMap<>();
+  private final Map<Integer, LatenessRecorder> lateness = new ConcurrentHashMap<>();
+  private final Set<Evidence> evidence = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final Set<Gap> gaps = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final AtomicLong laneSequence = new AtomicLong();
+  private final Silences silences = new Silences(this);
+
+  /**
+   * The probe of a job that is about to start.
+   *
+   * @param clock its processing time, or null for the system's
+   * @param readers wraps each reader of its sources
+   */
+  public JobProbe(
+      RunRequest request,
+      JobPlan plan,
+      @Nullable ManualClock clock,
+      UnaryOperator<SourceReader<?, ?>> readers) {
+    this.request = request;
+    this.plan = plan;
+    this.clock = clock;
+    this.readers = readers;
+  }
+
+  public RunRequest request() {
+    return request;
+  }
+
+  public JobPlan plan() {
+    return plan;
+  }
+
+  /** Its deployments, oldest first. */
+  public List<Deployment> deployments() {
+    return deployments;
+  }
+
+  /** The tape of each collecting sink, by the sink's index. */
+  public Map<Integer, Tape> tapes() {
+    return tapes;
+  }
+
+  public void report(Evidence seen) {
+    evidence.add(seen);
+  }
+
+  public void report(Gap gap) {
+    gaps.add(gap);
+  }
+
+  /** Whether a type has been seen not to survive serialization. */
+  public boolean hasBrokenType() {
+    return List.copyOf(evidence).stream()
+        .anyMatch(
+            it ->
+                it instanceof Evidence.TypeUse use && use.roundTrip() == Evidence.RoundTrip.BROKEN);
+  }
+
+  /** Drops the processing-time timers of a deployment that has crashed. */
+  public void forgetTimers() {
+    if (clock != null) {
+      clock.forgetTimers();
+    }
+  }
+
+  public List<Gap> gaps() {
+    return List.copyOf(gaps);
+  }
+
+  /** Whether state is sampled: in the observed run, and in one that must explain a failure. */
+  boolean samplesState() {
+    return (request.observed() == null
+            && request.settings().level(Check.STATE_GROWTH) != Settings.Level.OFF)
+        || triesTypes();
+  }
+
+  /** Whether keys, types and silences are looked at. */
+  boolean triesTypes() {
+    return request.settings().depth() != Depth.QUICK
+        && (request.observed() == null || request.condition().explaining());
+  }
+
+  List<Evidence> evidence() {
+    List<Evidence> all = new ArrayList<>(evidence);
+    all.addAll(silences.evidence());
+    return all;
+  }
+
+  @Nullable ManualClock clock() {
+    return clock;
+  }
+
+  UnaryOperator<SourceReader<?, ?>> readers() {
+    return readers;
+  }
+
+  Tape tape(Node sink) {
+    return requireNonNull(tapes.get(sink.index()));
+  }
+
+  LatenessRecorder lateness(Node node) {
+    return lateness.computeIfAbsent(node.index(), index -> new LatenessRecorder());
+  }
+
+  Lane newLane(boolean ownWatermarks) {
+    return new Lane(request.settings(), laneSequence, ownWatermarks);
+  }
+
+  Silences silences() {
+    return silences;
+  }
+
+  /** Every instance that an operator has had. */
+  List<OperatorProbe> instances(Node node) {
+    return deployments.stream()
+        .flatMap(deployment -> deployment.everyAttempt(node).stream())
+        .toList();
+  }
+
+  /** The disorder in the streams whose watermarks reach an operator. */
+  Disorder disorder(Node node) {
+    return plan.nearestUpstream(node, Node::isOrigin).stream()
+        .flatMap(origin -> instances(origin).stream())
+        .flatMap(origin -> origin.origin().lanes().stream())
+        .map(Lane::disorder)
+        .reduce(Disorder.UNKNOWN, Disorder::merge);
+  }
+}

@@ -1,0 +1,149 @@
+package io.github.flinkverify.datastream.probe;
+
+import io.github.flinkverify.datastream.plan.Node;
+import io.github.flinkverify.datastream.time.Lane;
+import io.github.flinkverify.observation.Evidence;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Finds the inputs that were silent while they were open, and the operators that waited for them.
+ */
+final class Silences {
+
+  // An input that ends after the others have barely started was not seen to hold them back.
+  private static final int EVENTS_BEFORE_ITS_END = 10;
+
+  private final JobProbe job;
+  private final Map<OperatorProbe, Look> looks = new ConcurrentHashMap<>();
+
+  /** An origin's open lanes by name, and where every lane of the job stood at that time. */
+  private record Look(Map<String, Lane> open, Map<Lane, Lane.Standing> all, boolean ended) {}
+
+  Silences(JobProbe job) {
+    this.job = job;
+  }
+
+  /** Looks around, on an origin's thread, as it sends its last watermark or is cancelled. */
+  void look(OperatorProbe origin, boolean ended) {
+    if (!job.triesTypes() || looks.containsKey(origin) || job.plan().isBatch()) {
+      return;
+    }
+    Map<Lane, Lane.Standing> all = new HashMap<>();
+    job.plan().nodes().stream()
+        .filter(Node::isOrigin)
+        .forEach(node -> lanes(node).forEach(lane -> all.put(lane, lane.standing())));
+    looks.put(origin, new Look(openLanes(origin), all, ended));
+  }
+
+  List<Evidence> evidence() {
+    List<Evidence> found = new ArrayList<>();
+    for (Node consumer : job.plan().nodes()) {
+      long firstTimer =
+          job.instances(consumer).stream()
+              .mapToLong(OperatorProbe::firstTimer)
+              .min()
+              .orElse(Long.MAX_VALUE);
+      List<Node> origins =
+          firstTimer == Long.MAX_VALUE
+              ? List.of()
+              : job.plan().nearestUpstream(consumer, Node::isOrigin);
+      List<Lane> feeding = origins.stream().flatMap(this::lanes).toList();
+      for (OperatorProbe origin :
+          origins.stream().flatMap(node -> job.instances(node).stream()).toList()) {
+        Look look = looks.get(origin);
+        if (look != null && !isStarvedByTheTest(origin)) {
+          look.open()
+              .forEach(
+                  (name, lane) ->
+                      silence(consumer, firstTimer, name, lane, feeding, look)
+                          .ifPresent(found::add));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Optional<Evidence> silence(
+      Node consumer, long firstTimer, String name, Lane lane, List<Lane> feeding, Look look) {
+    Lane.Standing own = look.all().get(lane);
+    List<Lane.Standing> others =
+        feeding.stream()
+            .filter(it -> !it.equals(lane))
+            .map(look.all()::get)
+            .filter(Objects::nonNull)
+            .toList();
+    long events = others.stream().mapToLong(Lane.Standing::events).sum();
+    if (own == null
+        || own.canIdle()
+        || events == 0
+        || (look.ended() && events < EVENTS_BEFORE_ITS_END)) {
+      return Optional.empty();
+    }
+    long elsewhere = others.stream().mapToLong(Lane.Standing::watermark).max().orElseThrow();
+    return Optional.of(
+        new Evidence.Silence(
+            consumer.label(),
+            name,
+            own.events(),
+            own.watermark(),
+            events,
+            Math.min(events, own.eventsSince()),
+            elsewhere,
+            firstTimer));
+  }
+
+  // With few records or keys, which subtask gets them is chance. A source's own subtask is another
+  // matter.
+  private boolean isStarvedByTheTest(OperatorProbe origin) {
+    long records = job.instances(origin.node()).stream().mapToLong(it -> it.tap().records()).sum();
+    boolean besideSource =
+        job.plan().nodes().stream()
+            .anyMatch(node -> node.isSource() && node.vertex().equals(origin.node().vertex()));
+    boolean restoredEmpty = origin.task().deployment().isRestored() && origin.tap().records() == 0;
+    return restoredEmpty
+        || (records > 0
+            && origin.node().parallelism() > 1
+            && (!besideSource || records < origin.node().parallelism()));
+  }
+
+  private Stream<Lane> lanes(Node origin) {
+    return job.instances(origin).stream().flatMap(instance -> instance.origin().lanes().stream());
+  }
+
+  private Map<String, Lane> openLanes(OperatorProbe origin) {
+    Node node = origin.node();
+    List<Lane> lanes = origin.origin().lanes();
+    Map<String, Lane> splits = origin.origin().splitLanes();
+    String whole =
+        "\""
+            + node.label()
+            + "\""
+            + (node.isSource()
+                ? ""
+                : " behind \"" + job.plan().nodes().get(node.inputs().get(0)).label() + "\"");
+    Map<String, Lane> named = new TreeMap<>();
+    boolean bySplit =
+        !lanes.isEmpty()
+            && lanes.get(0).standing().events() == 0
+            && (!splits.isEmpty() || origin.tap().records() > 0);
+    if (bySplit) {
+      splits.forEach((split, lane) -> named.put("partition \"" + split + "\" of " + whole, lane));
+    } else if (!lanes.isEmpty()) {
+      boolean allSilent = lanes(node).allMatch(lane -> lane.standing().events() == 0);
+      named.put(
+          allSilent || node.parallelism() == 1
+              ? "input " + whole
+              : "subtask " + origin.subtask() + " of " + whole,
+          lanes.get(0));
+    }
+    return named;
+  }
+}

@@ -1,0 +1,345 @@
+package io.github.flinkverify.datastream.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.cluster.Threads;
+import io.github.flinkverify.datastream.output.Tape;
+import io.github.flinkverify.datastream.pace.Conductor;
+import io.github.flinkverify.datastream.pace.Cut;
+import io.github.flinkverify.datastream.plan.Layout;
+import io.github.flinkverify.datastream.plan.Node;
+import io.github.flinkverify.datastream.probe.Deployment;
+import io.github.flinkverify.datastream.probe.JobObserver;
+import io.github.flinkverify.datastream.probe.JobProbe;
+import io.github.flinkverify.datastream.probe.OperatorProbe;
+import io.github.flinkverify.datastream.probe.Watermarks;
+import io.github.flinkverify.engine.Condition;
+import io.github.flinkverify.engine.Folders;
+import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.observation.Gap;
+import io.github.flinkverify.observation.Lateness;
+import io.github.flinkverify.observation.Observation;
+import io.github.flinkverify.observation.Operator;
+import io.github.flinkverify.observation.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Crashes a job where its run's condition says, and restores it. */
+public final class Crashes {
+
+  private static final Condition.Crash MID_INPUT = new Condition.Crash(0.5, Condition.Rescale.SAME);
+  private static final int REPLAYED_RECORDS = 25;
+  private static final Duration QUIET_LIMIT = Duration.ofSeconds(10);
+  private static final Duration REPLAY_LIMIT = Duration.ofMillis(500);
+
+  private final WatchedJob job;
+  private final JobProbe probe;
+  private final RunRequest request;
+  private final int number;
+  private final Deque<Planned> pending = new ConcurrentLinkedDeque<>();
+  private final @Nullable StoredState baseline;
+  private final ReentrantLock transition = new ReentrantLock(true);
+  private @Nullable Path scratch;
+  private @Nullable Thread thread;
+  private volatile boolean abandoned;
+  private long recordsBefore;
+  private boolean holding;
+
+  private record Planned(Cut cut, Condition.Rescale rescale) {}
+
+  /** What happens between a checkpoint and the crash, and is taken back. */
+  public interface Doomed {
+    void run() throws Exception;
+  }
+
+  Crashes(WatchedJob job, int number) {
+    this.job = job;
+    this.probe = job.probe();
+    this.request = probe.request();
+    this.number = number;
+    Condition.Baseline stored = request.condition().baseline();
+    long input = request.observedInput(number);
+    boolean possible = input > 0 && Gaps.whyNoRestore(probe.plan()) == null;
+    baseline =
+        stored == null || !possible
+            ? null
+            : new StoredState(
+                job, stored.folder().resolve(Integer.toString(number)), stored.storing());
+    if (baseline != null) {
+      baseline
+          .cut(MID_INPUT.records(input))
+          .ifPresent(cut -> pending.add(new Planned(cut, Condition.Rescale.SAME)));
+    } else if (possible) {
+      request.condition().crashes().stream()
+          .filter(
+              crash ->
+                  crash.rescale() == Condition.Rescale.SAME
+                      || Gaps.whyNoRescale(job, crash.rescale(), this::isPinned) == null)
+          .forEach(
+              crash -> pending.add(new Planned(new Cut(crash.records(input)), crash.rescale())));
+    }
+  }
+
+  /** How many records of a script come before the next planned crash, or MAX_VALUE. */
+  public long nextAt() {
+    Planned next = pending.peek();
+    return next == null ? Long.MAX_VALUE : next.cut().records();
+  }
+
+  /** Whether a crash may take back output that came after its checkpoint. */
+  public boolean replays() {
+    return baseline == null && (request.exactlyOnce() || Gaps.everySinkCommits(probe.plan()));
+  }
+
+  /** Carries out the next planned crash on the quiet job. Returns whether the job was restored. */
+  public boolean crashNext(@Nullable Doomed doomed) throws Exception {
+    Planned next = requireNonNull(pending.peek());
+    int parallelism = next.rescale().apply(probe.plan().parallelism());
+    return crash(parallelism, doomed, pending::poll);
+  }
+
+  /** Crashes the quiet job now, and restores it at a job-wide parallelism. */
+  public void crashNow(int parallelism) throws Exception {
+    int needed = Layout.rescaled(probe.plan(), parallelism, node -> false).slots();
+    if (needed > job.freeSlots()) {
+      throw new SetupException(
+          "At that parallelism the job needs "
+              + Words.count(needed, "slot")
+              + ", and has "
+              + job.freeSlots()
+              + ". "
+              + job.cluster().slotAdvice());
+    }
+    restore(checkpoint(), Layout.rescaled(probe.plan(), parallelism, node -> false), null);
+  }
+
+  /** Sets where a deployment that is about to start must stop. */
+  void prepare(Deployment deployment) {
+    Planned next = abandoned || probe.plan().isScripted() ? null : pending.peek();
+    Cut cut =
+        holding
+            ? new Cut(0)
+            : next == null
+                ? null
+                : new Cut(next.cut().records() - recordsBefore, next.cut().bySource());
+    deployment
+        .conductor()
+        .cutAt(probe.plan().isScripted() ? null : cut, cut != null || probe.plan().isScripted());
+  }
+
+  void start() {
+    if (!pending.isEmpty() && !probe.plan().isScripted()) {
+      thread = Threads.daemon("flink-verify-crashes", this::crashAtEachCut);
+      thread.start();
+    }
+  }
+
+  /** Does something when no crash is due or under way. */
+  void whileSteady(Doomed action) throws Exception {
+    while (true) {
+      transition.lockInterruptibly();
+      try {
+        if (pending.isEmpty()
+            || abandoned
+            || job.result().isDone()
+            || probe.plan().isScripted()
+            || !job.current().conductor().isAtCut()) {
+          action.run();
+          return;
+        }
+      } finally {
+        transition.unlock();
+      }
+      Deployment due = job.current();
+      due.traffic().await(transition::isLocked, REPLAY_LIMIT);
+    }
+  }
+
+  /** Drops the crashes that have not begun, since the test is done with the job. */
+  void abandon() {
+    abandoned = true;
+    if (thread != null) {
+      job.current().traffic().wake();
+    }
+  }
+
+  void close() {
+    if (!pending.isEmpty() && !job.hasFailed()) {
+      Check check = baseline == null ? Check.RECOVERY : Check.UPGRADE;
+      String reason = "the test was done with the job before it had read enough input";
+      pending.forEach(
+          it ->
+              probe.report(
+                  new Gap(check, baseline == null ? it.rescale().phrase() : null, reason)));
+      pending.clear();
+    }
+    reportSourcesThatStartOver();
+    try {
+      if (scratch != null) {
+        Folders.delete(scratch);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      // It goes with the cluster's folder.
+    }
+  }
+
+  // With stragglers, what is late depends on how the records are spread over the generators.
+  boolean isPinned(Node node) {
+    Observation observed = request.observed();
+    List<Operator> operators =
+        observed == null
+            ? JobObserver.observe(probe).operators()
+            : observed.jobs().get(number).operators();
+    return node.isOrigin()
+        && operators.stream()
+            .map(Operator::lateness)
+            .filter(Objects::nonNull)
+            .map(Lateness::disorder)
+            .anyMatch(it -> it.boundMillis() != null && it.worstDelayMillis() > it.boundMillis());
+  }
+
+  private void crashAtEachCut() {
+    try {
+      while (!pending.isEmpty()) {
+        Deployment deployment = job.current();
+        if (!deployment
+                .traffic()
+                .await(() -> abandoned || deployment.conductor().isAtCut(), Duration.ofDays(1))
+            || abandoned) {
+          break;
+        }
+        transition.lock();
+        try {
+          if (!deployment.traffic().awaitQuiet(QUIET_LIMIT)) {
+            Gaps.noRestore("the job did not go quiet for a checkpoint").stream()
+                .filter(gap -> !deployment.traffic().isStopped())
+                .forEach(probe::report);
+            abandoned = true;
+            break;
+          }
+          crashNext(replays() ? this::letRecordsPass : null);
+        } finally {
+          transition.unlock();
+        }
+      }
+      prepare(job.current());
+    } catch (Exception e) {
+      job.fail(ExceptionUtils.stripExecutionException(e));
+    }
+  }
+
+  private void letRecordsPass() throws InterruptedException {
+    Deployment deployment = job.current();
+    Conductor conductor = deployment.conductor();
+    conductor.cutAt(
+        new Cut(
+            conductor.emitted()
+                + Math.min(REPLAYED_RECORDS, request.observedInput(number) - recordsBefore)),
+        true);
+    deployment
+        .traffic()
+        .await(
+            () -> conductor.isAtCut() || abandoned || transition.hasQueuedThreads(), REPLAY_LIMIT);
+    conductor.cutAt(new Cut(0), true);
+    deployment.traffic().awaitQuiet(QUIET_LIMIT);
+  }
+
+  private boolean crash(int parallelism, @Nullable Doomed doomed, Runnable done) throws Exception {
+    String savepoint = checkpoint();
+    if (savepoint == null) {
+      return false;
+    }
+    Deployment deployment = job.current();
+    recordsBefore += deployment.conductor().emitted();
+    done.run();
+    if (baseline != null && baseline.isStoring()) {
+      baseline.store(
+          Checkpoints.folder(savepoint),
+          probe.plan().isScripted() ? null : deployment.conductor().position());
+      return false;
+    }
+    Layout layout =
+        parallelism == probe.plan().parallelism() && probe.plan().isScripted()
+            ? deployment.layout()
+            : Layout.rescaled(probe.plan(), parallelism, this::isPinned);
+    if (baseline == null) {
+      restore(savepoint, layout, doomed);
+    } else {
+      holding = true;
+      baseline.restore(stored -> restore(stored, layout, null));
+      holding = false;
+    }
+    return true;
+  }
+
+  private @Nullable String checkpoint() throws Exception {
+    if (scratch == null) {
+      scratch = Files.createTempDirectory(job.cluster().scratch(), "savepoints");
+    }
+    return Checkpoints.savepoint(job, scratch);
+  }
+
+  private void restore(@Nullable String savepoint, Layout layout, @Nullable Doomed doomed)
+      throws Exception {
+    if (savepoint == null) {
+      return;
+    }
+    Deployment before = job.current();
+    Watermarks watermarks = Watermarks.of(before);
+    UnsavedFields fields = new UnsavedFields(probe, before);
+    probe.tapes().values().forEach(Tape::commitAll);
+    if (doomed != null) {
+      probe
+          .plan()
+          .nodes()
+          .forEach(node -> before.instances(node).forEach(OperatorProbe::keepCounts));
+      probe.tapes().values().forEach(tape -> tape.restart(true));
+      doomed.run();
+    }
+    if (!before.traffic().isStopped()) {
+      job.kill();
+      probe.forgetTimers();
+      job.deploy(layout, watermarks, savepoint);
+      fields.compare(job.current());
+    }
+  }
+
+  // Duplicates from a source that keeps no position say nothing about the job.
+  private void reportSourcesThatStartOver() {
+    Observation observed = request.observed();
+    List<Deployment> deployments = probe.deployments();
+    if (observed == null || deployments.size() < 2 || number >= observed.jobs().size()) {
+      return;
+    }
+    List<Operator> before = observed.jobs().get(number).operators();
+    for (Node node : probe.plan().nodes()) {
+      if (node.role() == Node.Role.SOURCE && node.index() < before.size()) {
+        long first =
+            deployments.get(0).instances(node).stream().mapToLong(OperatorProbe::recordsOut).sum();
+        long last =
+            job.current().instances(node).stream().mapToLong(OperatorProbe::recordsOut).sum();
+        boolean keptNothing =
+            deployments.get(0).instances(node).stream().noneMatch(OperatorProbe::savedSplits);
+        long whole = before.get(node.index()).recordsOut();
+        if (first > 0
+            && ((last >= whole && node.isBounded())
+                || (keptNothing && first + last != whole && first < whole))) {
+          Gaps.noRestore("the source \"" + node.label() + "\" does not restore its position")
+              .forEach(probe::report);
+        }
+      }
+    }
+  }
+}

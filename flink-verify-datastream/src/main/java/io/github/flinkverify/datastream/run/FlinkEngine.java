@@ -1,0 +1,42 @@
+package io.github.flinkverify.datastream.run;
+
+import io.github.flinkverify.datastream.cluster.FlinkVersion;
+import io.github.flinkverify.datastream.cluster.SharedCluster;
+import io.github.flinkverify.engine.Engine;
+import io.github.flinkverify.engine.Run;
+import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.engine.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** Flink, as core sees it. */
+public final class FlinkEngine implements Engine {
+
+  private @Nullable SharedCluster cluster;
+
+  @Override
+  public void warmUp(Settings settings) {
+    cluster().get(settings);
+  }
+
+  @Override
+  public Run open(RunRequest request) {
+    SharedCluster shared = cluster();
+    return FlinkRun.open(request, () -> shared.get(request.settings()));
+  }
+
+  @Override
+  public synchronized void shutDown() {
+    if (cluster != null) {
+      cluster.stop();
+    }
+  }
+
+  // Nothing of Flink's may be loaded before it is known to be there.
+  private synchronized SharedCluster cluster() {
+    if (cluster == null) {
+      FlinkVersion.require();
+      cluster = new SharedCluster();
+    }
+    return cluster;
+  }
+}

@@ -1,0 +1,155 @@
+package io.github.flinkverify.datastream.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.datastream.cluster.Cluster;
+import io.github.flinkverify.datastream.time.ManualClock;
+import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.engine.SetupException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.PipelineExecutor;
+import org.apache.flink.core.execution.PipelineExecutorFactory;
+import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The environment that a test gets: Flink's own, but for where it executes and at what parallelism.
+ */
+public final class TestEnvironment extends StreamExecutionEnvironment {
+
+  private static final String TARGET = "flink-verify";
+
+  private final @Nullable FlinkRun run;
+  private @Nullable Consumer<TestEnvironment> beforeCompiling;
+  private @Nullable ManualClock clock;
+
+  TestEnvironment(FlinkRun run, Configuration options, Supplier<Cluster> cluster) {
+    this(new Executors(run, cluster), run, options);
+  }
+
+  private TestEnvironment(Executors executors, FlinkRun run, Configuration options) {
+    super(
+        executors,
+        configured(run.request(), options),
+        Thread.currentThread().getContextClassLoader());
+    this.run = run;
+    executors.environment = this;
+    setParallelism(
+        options.getOptional(CoreOptions.DEFAULT_PARALLELISM).orElse(run.request().parallelism()));
+  }
+
+  private static Configuration configured(RunRequest request, Configuration own) {
+    Configuration options = Configuration.fromMap(request.settings().options("flink"));
+    options.addAll(own);
+    return options;
+  }
+
+  @Override
+  public StreamExecutionEnvironment setParallelism(int parallelism) {
+    return super.setParallelism(run == null ? parallelism : run.parallelismFor(parallelism));
+  }
+
+  @Override
+  public void configure(ReadableConfig options, ClassLoader loader) {
+    int before = getParallelism();
+    super.configure(options, loader);
+    if (getParallelism() != before) {
+      setParallelism(getParallelism());
+    }
+  }
+
+  @Override
+  public StreamGraph getStreamGraph(boolean clearTransformations) {
+    if (beforeCompiling != null) {
+      beforeCompiling.accept(this);
+    }
+    return super.getStreamGraph(clearTransformations);
+  }
+
+  @Override
+  public JobClient executeAsync(StreamGraph graph) throws Exception {
+    configuration.set(DeploymentOptions.TARGET, TARGET);
+    configuration.set(DeploymentOptions.ATTACHED, true);
+    try {
+      return super.executeAsync(graph);
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof SetupException cause ? cause : e;
+    }
+  }
+
+  /**
+   * Sets what runs when a job is about to be compiled, which may throw to keep it from starting.
+   */
+  public void beforeCompiling(@Nullable Consumer<TestEnvironment> action) {
+    beforeCompiling = action;
+  }
+
+  /** The transformations that have been added, as a list that can be changed. */
+  public List<Transformation<?>> added() {
+    return transformations;
+  }
+
+  /** Puts the jobs that it starts on a manual clock. */
+  public void useClock(ManualClock manual) {
+    clock = manual;
+  }
+
+  /** The way from an environment to the run, in the three steps that Flink asks for. */
+  private static final class Executors
+      implements PipelineExecutorServiceLoader, PipelineExecutorFactory, PipelineExecutor {
+    private final FlinkRun run;
+    private final Supplier<Cluster> cluster;
+    private @Nullable TestEnvironment environment;
+
+    Executors(FlinkRun run, Supplier<Cluster> cluster) {
+      this.run = run;
+      this.cluster = cluster;
+    }
+
+    @Override
+    public CompletableFuture<JobClient> execute(
+        org.apache.flink.api.dag.Pipeline pipeline, Configuration options, ClassLoader loader)
+        throws Exception {
+      return CompletableFuture.completedFuture(
+          run.start((StreamGraph) pipeline, loader, requireNonNull(environment).clock, cluster));
+    }
+
+    @Override
+    public PipelineExecutorFactory getExecutorFactory(Configuration options) {
+      return this;
+    }
+
+    @Override
+    public PipelineExecutor getExecutor(Configuration options) {
+      return this;
+    }
+
+    @Override
+    public Stream<String> getExecutorNames() {
+      return Stream.of(TARGET);
+    }
+
+    @Override
+    public String getName() {
+      return TARGET;
+    }
+
+    @Override
+    public boolean isCompatibleWith(Configuration options) {
+      return true;
+    }
+  }
+}
