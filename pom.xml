@@ -15,9 +15,11 @@
     <module>flink-verify-datastream</module>
     <module>flink-verify-table</module>
     <module>flink-verify-kafka</module>
+    <module>flink-verify-adopt</module>
     <module>flink-verify-spark</module>
     <module>flink-verify-report</module>
     <module>flink-verify-maven-plugin</module>
+    <module>benchmark</module>
     <module>src/it</module>
   </modules>
 

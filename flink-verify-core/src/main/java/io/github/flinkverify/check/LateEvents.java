@@ -42,7 +42,9 @@ public final class LateEvents {
             + " of "
             + Words.count(late.events(), "event")
             + " arrived "
-            + late.terms().deadline()
+            + (late.dropped() == 1
+                ? late.terms().deadline().replace("their", "its")
+                : late.terms().deadline())
             + (late.dropped() == 1 ? ", and was dropped." : ", and were dropped.")
             + (late.exact() ? "" : " The engine shows only this lower bound."));
     for (Lateness.Dropped dropped : late.worst()) {

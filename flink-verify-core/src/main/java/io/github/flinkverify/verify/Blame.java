@@ -60,7 +60,7 @@ final class Blame {
               + field.operator()
               + "\".");
     }
-    lines.add("Fix: " + fix(check, !unsaved.isEmpty()));
+    lines.add("Fix: " + fix(check, !unsaved.isEmpty(), changed.isEmpty()));
     String operator =
         changed.or(() -> unsaved.stream().map(Evidence::operator).findFirst()).orElse(null);
     return new Finding(check, Severity.ERROR, operator, 1, String.join("\n", lines));
@@ -94,13 +94,15 @@ final class Blame {
         .findFirst();
   }
 
-  private static String fix(Check check, boolean unsavedFields) {
+  private static String fix(Check check, boolean unsavedFields, boolean inSink) {
     return switch (check) {
       case RECOVERY ->
           unsavedFields
               ? "keep what those fields hold in state, or flush it at each checkpoint."
-              : "make each checkpoint hold exactly the work done before it: no offset ahead of what was emitted,"
-                  + " no union state that every instance adds up, and no write that a replay repeats.";
+              : inSink
+                  ? "have the sink write all that it holds at each checkpoint, and make its writes idempotent or transactional, since a replay repeats them."
+                  : "make each checkpoint hold exactly the work done before it: no offset ahead of what was emitted,"
+                      + " no union state that every instance adds up, and no write that a replay repeats.";
       case STATE_BACKEND ->
           "write a state's value back with update() or put() after changing it, and do not rely on"
               + " the order of a map state. The heap hands out the stored object, and RocksDB a copy.";

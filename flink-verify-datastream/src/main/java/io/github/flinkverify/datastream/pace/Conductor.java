@@ -98,7 +98,7 @@ public final class Conductor {
   /** Whether the sources stand at the cut, or have all ended short of it. */
   public synchronized boolean isAtCut() {
     return started
-        && gates.stream().allMatch(gate -> gate.state == Gate.State.ENDED || stopsAtCut(gate));
+        && gates.stream().allMatch(gate -> gate.state == Gate.State.ENDED || standsAtCut(gate));
   }
 
   /** Whether every source has ended or, in lock-step, has had nothing to emit for a while. */
@@ -176,6 +176,11 @@ public final class Conductor {
     return lockStep;
   }
 
+  /** Wakes those who wait for the cut, when a source has stopped without any traffic to show it. */
+  void announce() {
+    traffic.wake();
+  }
+
   boolean admits(Gate gate) {
     if (gate.state == Gate.State.ENDED) {
       return !holdsEnds;
@@ -186,7 +191,9 @@ public final class Conductor {
   synchronized boolean spend(Gate gate) {
     // A reader cannot be checkpointed in the middle of a poll, so it runs over the cut.
     boolean mustStop = stopsAtCut(gate) && gate.source.checkpointLock() != null;
-    if (!traffic.isStopped() && (mustStop || (lockStep && (gate != holder || gate.credit == 0)))) {
+    gate.parked =
+        mustStop || (!traffic.isStopped() && lockStep && (gate != holder || gate.credit == 0));
+    if (gate.parked) {
       return false;
     }
     gate.credit = Math.max(0, gate.credit - 1);
@@ -231,7 +238,7 @@ public final class Conductor {
         gate.credit = Math.max(0, gate.credit - 1);
         lookingSince = gate.source.checkpointLock() == null ? -1 : System.nanoTime();
       }
-      return lockStep;
+      return lockStep && gate == holder;
     } finally {
       gate.holdsRecord = false;
       gate.needsQuiet = false;
@@ -303,6 +310,11 @@ public final class Conductor {
     long otherRank = other.source.rank();
     boolean byTime = rank != otherRank && rank != Long.MAX_VALUE && otherRank != Long.MAX_VALUE;
     return byTime ? rank < otherRank : gate.servedAt < other.servedAt;
+  }
+
+  // A source function that has not begun to run may not have its restored position yet.
+  private boolean standsAtCut(Gate gate) {
+    return stopsAtCut(gate) && (gate.parked || gate.source.checkpointLock() == null);
   }
 
   private boolean stopsAtCut(Gate gate) {

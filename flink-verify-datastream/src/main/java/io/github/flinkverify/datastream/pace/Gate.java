@@ -48,6 +48,7 @@ public final class Gate {
   long passedOverUntil;
   long emitted;
   boolean holdsRecord;
+  boolean parked;
   boolean needsQuiet;
   CompletableFuture<Void> opened = CompletableFuture.completedFuture(null);
   private final Conductor conductor;
@@ -82,6 +83,7 @@ public final class Gate {
     while (!conductor.spend(this)) {
       source.settle();
       if (!conductor.awaitTurn(this, false) && lock != null) {
+        conductor.announce();
         synchronized (lock) {
           lock.wait(LOOK_AGAIN_MILLIS);
         }
@@ -112,5 +114,6 @@ public final class Gate {
   public void ended() {
     source.settle();
     conductor.endTurn(this, State.ENDED);
+    conductor.announce();
   }
 }

@@ -58,6 +58,7 @@ public final class OperatorProbe {
   private Advice advice = Advice.GENERAL;
   private Map<String, Long> fieldsAtOpen = Map.of();
   private boolean keyed;
+  private boolean savedSplits;
   private boolean asyncState;
   private boolean atLastWatermark;
   private long recordsIn;
@@ -139,10 +140,9 @@ public final class OperatorProbe {
     return tap.records();
   }
 
-  /** Whether a source had any split to put in its last checkpoint. */
+  /** Whether a source had any split to put in the checkpoint before its crash. */
   public boolean savedSplits() {
-    return States.listStates(operator()).values().stream()
-        .anyMatch(state -> state.get().iterator().hasNext());
+    return savedSplits;
   }
 
   /** Stops counting its output, since all that follows will be emitted again after a crash. */
@@ -363,6 +363,9 @@ public final class OperatorProbe {
   void close(boolean crashed) {
     noteFirstTimer();
     if (crashed) {
+      savedSplits =
+          States.listStates(operator()).values().stream()
+              .anyMatch(state -> state.get().iterator().hasNext());
       Optional.ofNullable(sampler).ifPresent(StateSampler::sample);
       // A process that dies closes nothing, so a sink that flushes in close() must not get to.
       Object code = task.job().plan().isSink(node) ? Operators.userCode(operator()) : null;
