@@ -1,0 +1,61 @@
+package io.github.flinkverify.kafka;
+
+import io.github.flinkverify.datastream.run.FlinkRun;
+import io.github.flinkverify.engine.Fixture;
+import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.kafka.source.Positions;
+import io.github.flinkverify.kafka.source.WatchedReader;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Supplies {@link Kafka} parameters. It is public only for {@link java.util.ServiceLoader}. */
+public final class KafkaFixture implements Fixture {
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  @Override
+  public Class<?> type() {
+    return Kafka.class;
+  }
+
+  @Override
+  public Object create(Scope scope) {
+    RunRequest request = scope.request();
+    FlinkRun run = scope.run(FlinkRun.class);
+    Positions positions = new Positions();
+    run.wrapReaders(reader -> WatchedReader.watch(reader, positions, request.settings()));
+    Kafka kafka =
+        new Kafka(
+            request.settings().options("kafka"),
+            suffix(request),
+            new Waiter(new FlinkJobs(run), positions, PATIENCE));
+    scope.closeAfterRun(kafka::close);
+    return kafka;
+  }
+
+  // A stored savepoint names its topics, so a later build must make the same ones.
+  private static String suffix(RunRequest request) {
+    boolean stored = request.condition().baseline() != null;
+    return "%08x"
+        .formatted(stored ? request.test().hashCode() : ThreadLocalRandom.current().nextInt());
+  }
+
+  private record FlinkJobs(FlinkRun run) implements Jobs {
+
+    @Override
+    public boolean anyIsRunning() {
+      return run.hasRunningJob();
+    }
+
+    @Override
+    public void settle() throws Exception {
+      run.settle();
+    }
+
+    @Override
+    public Optional<Throwable> failure() {
+      return Optional.ofNullable(run.failure().getNow(null));
+    }
+  }
+}
