@@ -12,7 +12,7 @@ class StepsIT {
 
   @PipelineTest
   void eachStepSendsOneRideThroughAWindow(Pipeline pipeline) throws Exception {
-    Input<Ride> rides = pipeline.input(Ride.class, Jobs.watermarks());
+    Input<Ride> rides = pipeline.input(Ride.class).jobWatermarks(Jobs.watermarks());
     Output<Ride> takings = pipeline.output(Jobs.perMinute(rides.stream()));
     long[] nanos = new long[Sizes.of("steps")];
 

@@ -13,7 +13,7 @@ class RecordedIT {
 
   @PipelineTest
   void theRecordingKeepsEveryCent(Pipeline pipeline) throws Exception {
-    Input<Ride> rides = pipeline.input(Ride.class, Jobs.watermarks());
+    Input<Ride> rides = pipeline.input(Ride.class).jobWatermarks(Jobs.watermarks());
     Output<Ride> takings = pipeline.output(Jobs.tumbling(rides.stream(), Duration.ofMinutes(10)));
 
     rides.replay(Recording.csv(RideFile.path(), Ride.class));

@@ -12,7 +12,7 @@ class ScriptedIT {
 
   @PipelineTest
   void aWindowFiresOnceTheWatermarkHasPassedIt(Pipeline pipeline) {
-    Input<Ride> rides = pipeline.input(Ride.class, Jobs.watermarks());
+    Input<Ride> rides = pipeline.input(Ride.class).jobWatermarks(Jobs.watermarks());
     Output<Ride> takings = pipeline.output(Jobs.perMinute(rides.stream()));
 
     rides.send(Story.FIRST, Story.SECOND);
