@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record Bench(Path home, List<String> arguments, int rounds) {
 
   /** A new project that has had one untimed run, so it is compiled and nothing is left to fetch. */
-  Project project(String name, Sources sources, Side side)
+  Project project(String name, Sources sources, Side side, String... more)
       throws IOException, InterruptedException {
     Path workloads = home.resolve("workloads");
     Path folder = home.resolve("target/projects").resolve(name + "-" + side.folder);
@@ -37,6 +37,7 @@ record Bench(Path home, List<String> arguments, int rounds) {
     Files.write(folder.resolve("sizes.properties"), sizes);
 
     List<String> options = new ArrayList<>(arguments);
+    options.addAll(List.of(more));
     options.add("-P" + side.runner);
     for (String profile : sources.profiles()) {
       options.add("-P" + profile + (side == Side.VERIFY ? ",verify-" + profile : ""));

@@ -10,8 +10,9 @@ record SmallHeap(String name, int events) implements Workload {
 
   @Override
   public void measure(Bench bench, Tables tables) throws IOException, InterruptedException {
-    Project project = bench.project(name, Sources.recorded(events), Side.VERIFY);
-    Runs runs = new Runs(project, Project.QUICK, "-DargLine=-Xmx512m");
+    Project project =
+        bench.project(name, Sources.recorded(events), Side.VERIFY, "-DargLine=-Xmx512m");
+    Runs runs = new Runs(project, Project.QUICK);
     Runs.take(bench.rounds(), List.of(runs));
     tables.add(
         "A recording, at quick depth | Heap limit | Whole run",

@@ -74,11 +74,18 @@ record Fault(Report.Finding finding, List<Place> places) {
     return brief(finding.message());
   }
 
-  /** The message up to its fix. */
-  String evidence() {
+  /** The first line of the message. */
+  String lead() {
+    return message().lines().findFirst().orElse("");
+  }
+
+  /** The lines between the first and the fix. */
+  @Nullable String evidence() {
     String message = finding.message();
+    int start = message.indexOf('\n') + 1;
     int fix = message.indexOf("\n" + ADVICE);
-    return brief(fix < 0 ? message : message.substring(0, fix));
+    int end = fix < 0 ? message.length() : fix;
+    return start == 0 || start >= end ? null : brief(message.substring(start, end));
   }
 
   @Nullable String fix() {

@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.samskivert.mustache.Template;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,6 +23,7 @@ final class HtmlPage {
   static final String FILE = "index.html";
 
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
+  private static final List<String> OUTCOME_ORDER = List.of("failed", "passed", "not-run");
   private static final Template TEMPLATE = Templates.compile("page");
   private static final String STYLE = inline(UPLOT + "dist/uPlot.min.css", "page.css");
   private static final String SCRIPT =
@@ -31,14 +35,21 @@ final class HtmlPage {
   private HtmlPage() {}
 
   static void write(Report report, Writer out) throws IOException {
+    Overview overview = Overview.of(report);
+    Map<String, Integer> ranks = new HashMap<>();
+    overview.errors().stream()
+        .flatMap(fault -> fault.places().stream())
+        .forEach(place -> ranks.putIfAbsent(place.anchor(), ranks.size()));
     List<Row> rows =
         IntStream.range(0, report.tests().size())
             .mapToObj(position -> new Row(Fault.anchor(position), report.tests().get(position)))
-            .sorted(comparing(row -> row.test().status()))
+            .sorted(
+                comparing((Row row) -> row.test().status())
+                    .thenComparing(row -> ranks.getOrDefault(row.anchor(), ranks.size())))
             .toList();
     Templates.render(
         TEMPLATE,
-        Map.of("overview", Overview.of(report), "rows", rows, "style", STYLE, "script", SCRIPT),
+        Map.of("overview", overview, "rows", rows, "style", STYLE, "script", SCRIPT),
         out);
   }
 
@@ -80,6 +91,25 @@ final class HtmlPage {
           .toList();
     }
 
+    /** The conditions, with those that came out alike on one line. */
+    List<Outcomes> outcomes() {
+      Map<Outcomes, List<String>> alike = new LinkedHashMap<>();
+      for (Report.Condition it : test.conditions()) {
+        String words =
+            it.status().replace('-', ' ') + (it.reason() == null ? "" : ": " + it.reason());
+        alike
+            .computeIfAbsent(new Outcomes(it.status(), words, ""), absent -> new ArrayList<>())
+            .add(it.name() + (it.part() == null ? "" : " (" + it.part() + ")"));
+      }
+      return alike.entrySet().stream()
+          .map(
+              it ->
+                  new Outcomes(
+                      it.getKey().status, it.getKey().words, String.join(", ", it.getValue())))
+          .sorted(comparing(line -> OUTCOME_ORDER.indexOf(line.status)))
+          .toList();
+    }
+
     String problemText() {
       Report.Problem problem = test.problem();
       if (problem == null) {
@@ -97,4 +127,7 @@ final class HtmlPage {
       return ReportJson.of(test.jobs());
     }
   }
+
+  /** Conditions that came out alike. */
+  record Outcomes(String status, String words, String names) {}
 }

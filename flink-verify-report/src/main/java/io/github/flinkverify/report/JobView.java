@@ -1,11 +1,15 @@
 package io.github.flinkverify.report;
 
+import static java.util.Comparator.comparingLong;
+
 import io.github.flinkverify.observation.Job;
 import io.github.flinkverify.observation.Lateness;
 import io.github.flinkverify.observation.Operator;
 import io.github.flinkverify.observation.StateHistory;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,18 +82,41 @@ record JobView(String name, long inputRecords, List<Node> operators) {
       List<@Nullable Long> watermark,
       List<Integer> dropped) {
 
-    static Timeline of(List<Lateness.Arrival> arrivals) {
+    /**
+     * Parallel instances run at their own pace, so as recorded the watermark jumps back and forth.
+     * Ordered by watermark, the arrivals are as if the instances had kept step.
+     */
+    static Timeline of(List<Lateness.Arrival> recorded) {
+      List<Lateness.Arrival> arrivals = eachOnce(recorded);
+      List<Long> order = arrivals.stream().map(Lateness.Arrival::index).sorted().toList();
+      arrivals.sort(comparingLong(Lateness.Arrival::watermark));
       Timeline timeline =
-          new Timeline(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+          new Timeline(order, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
       for (Lateness.Arrival arrival : arrivals) {
         if (arrival.dropped()) {
-          timeline.dropped.add(timeline.arrival.size());
+          timeline.dropped.add(timeline.timestamp.size());
         }
-        timeline.arrival.add(arrival.index());
         timeline.timestamp.add(finite(arrival.timestamp()));
         timeline.watermark.add(finite(arrival.watermark()));
       }
       return timeline;
+    }
+
+    // A dropped record is noted twice: as it arrives, and as it is dropped.
+    private static List<Lateness.Arrival> eachOnce(List<Lateness.Arrival> recorded) {
+      Map<List<Long>, Integer> drops = new HashMap<>();
+      recorded.stream()
+          .filter(Lateness.Arrival::dropped)
+          .forEach(
+              drop -> drops.merge(List.of(drop.timestamp(), drop.watermark()), 1, Integer::sum));
+      List<Lateness.Arrival> once = new ArrayList<>();
+      for (Lateness.Arrival it : recorded) {
+        if (it.dropped()
+            || drops.merge(List.of(it.timestamp(), it.watermark()), -1, Integer::sum) < 0) {
+          once.add(it);
+        }
+      }
+      return once;
     }
 
     // Engines use the two extremes for "none yet" and "the end of time".

@@ -106,11 +106,6 @@ record Report(
       requireNonNull(name, "name");
       requireNonNull(status, "status");
     }
-
-    /** The status in words. */
-    String verdict() {
-      return status.replace('-', ' ');
-    }
   }
 
   record Finding(

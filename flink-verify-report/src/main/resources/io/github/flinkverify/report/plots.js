@@ -1,7 +1,7 @@
 // The plots of one operator: its event time, what each bound would lose, and its state.
 
 const SERIES_COLOURS = 4;
-const PLOT_HEIGHT = 200;
+const PLOT_HEIGHT = 210;
 const WHOLE_STEPS = Array.from({ length: 16 }, (_, n) => [1, 2, 5].map((m) => m * 10 ** n)).flat();
 const TIME_STEPS = [
   ...WHOLE_STEPS.filter((step) => step <= 1e4),
@@ -113,7 +113,7 @@ let choices = 0;
 
 function timelinePlot({ label, eventTime }) {
   const { events, dropped, exact, diverted, timeline } = eventTime;
-  const shown = new Set(timeline.arrival).size;
+  const shown = timeline.arrival.length;
   const note = [
     `${exact ? "" : "At least "}${number(dropped)} of ${plural(events, "event")} dropped.`,
     diverted > 0 && `${number(diverted)} went to a side output.`,
@@ -140,7 +140,7 @@ function lossPlot({ label, eventTime }) {
   const today = Math.max(0, eventTime.boundMillis ?? 0);
   const safe = bounds[lost.indexOf(0)];
   const note = `The job allows ${duration(today)}.` +
-    (safe === undefined ? "" : ` A bound of ${duration(safe)} or more loses none.`);
+    (safe === undefined ? "" : ` A bound of ${duration(safe)} would lose none.`);
   const end = Math.ceil(Math.max(bounds.at(-1), today) * 1.08);
   const x = [...new Set([...bounds, today, end])].sort((a, b) => a - b);
   const y = x.map((at) => lost[bounds.findLastIndex((bound) => bound <= at)]);

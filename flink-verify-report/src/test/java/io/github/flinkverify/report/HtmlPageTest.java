@@ -58,7 +58,9 @@ class HtmlPageTest {
     assertThat(texts("#errors .tag")).containsExactly("late-events", "assertion", "exception");
     assertThat(texts("#errors .fix span")).containsExactly("mend it.");
     assertThat(texts("#warnings .tag")).containsExactly("upgrade");
-    assertThat(texts(".test .name")).startsWith("CartIT.compares").endsWith("CartIT.waits");
+    assertThat(texts(".test .name"))
+        .startsWith("RevenueIT.sumsPerRegion", "CartIT.compares")
+        .endsWith("CartIT.waits");
   }
 
   @Test
@@ -83,7 +85,7 @@ class HtmlPageTest {
     open(Runs.reports(List.of(Runs.passed("CartIT", "addsUp")), "The fork died."));
 
     assertThat(one(".verdict.failed h1").getText()).isEqualTo("The run failed");
-    assertThat(texts("main > .fault .evidence")).containsExactly("The fork died.");
+    assertThat(texts("main > .fault .lead")).containsExactly("The fork died.");
   }
 
   @Test
@@ -99,13 +101,14 @@ class HtmlPageTest {
         .contains("revenue", "late-events", "9,600 in → 12 out");
     assertThat(one(".timeline").getText()).contains("38 of 9,600 events dropped");
     assertThat(paints(".timeline", "series-0", "series-1", "error")).isTrue();
-    assertThat(one(".losses").getText()).contains("The job allows 250 ms", "or more loses none");
+    assertThat(one(".losses").getText()).contains("The job allows 250 ms", "would lose none");
     assertThat(paints(".losses", "series-0", "error")).isTrue();
     assertThat(one(".state").getText()).contains("Left at the end: 384 kB in revenue");
     assertThat(paints(".state", "series-0")).isTrue();
     assertThat(texts(".conditions li"))
         .containsExactly(
-            "parallelism passed", "recovery rescaled not run: the observed run failed");
+            "parallelism, state-backend passed",
+            "recovery (rescaled) not run: the observed run failed");
     assertThat(one("[open] .repeat code").getText())
         .isEqualTo(
             "mvn flink-verify:test -Dflink-verify.test=shop.RevenueIT#sumsPerRegion -Dflink-verify.seed=7");
@@ -136,10 +139,11 @@ class HtmlPageTest {
     click("#errors a");
 
     assertThat(texts("img")).isEmpty();
+    assertThat(texts(".evidence")).isNotEmpty().allMatch(text -> text.contains("::error::made up"));
     assertThat(browser.getTitle()).startsWith("The run failed");
     for (String place :
         List.of(
-            ".evidence",
+            ".lead",
             ".operator",
             ".name",
             ".problem",

@@ -90,7 +90,8 @@ final class Runs {
         List.of(
             new Outcome(Check.PARALLELISM, null, Outcome.Status.PASSED, null),
             new Outcome(
-                Check.RECOVERY, "rescaled", Outcome.Status.NOT_RUN, "the observed run failed"));
+                Check.RECOVERY, "rescaled", Outcome.Status.NOT_RUN, "the observed run failed"),
+            new Outcome(Check.STATE_BACKEND, null, Outcome.Status.PASSED, null));
     List<Finding> findings = List.of(finding(Check.LATE_EVENTS, Severity.ERROR, 21));
     Verdict verdict =
         new Verdict(
