@@ -50,7 +50,7 @@
           <plugin>
             <groupId>io.github.flinkverify</groupId>
             <artifactId>flink-verify-maven-plugin</artifactId>
-            <version>${flink-verify.version}</version>
+            <version>${benchmarked.version}</version>
           </plugin>
         </plugins>
       </build>
@@ -98,7 +98,7 @@
         <dependency>
           <groupId>io.github.flinkverify</groupId>
           <artifactId>flink-verify-datastream</artifactId>
-          <version>${flink-verify.version}</version>
+          <version>${benchmarked.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -121,7 +121,7 @@
         <dependency>
           <groupId>io.github.flinkverify</groupId>
           <artifactId>flink-verify-recordings</artifactId>
-          <version>${flink-verify.version}</version>
+          <version>${benchmarked.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -156,7 +156,7 @@
         <dependency>
           <groupId>io.github.flinkverify</groupId>
           <artifactId>flink-verify-table</artifactId>
-          <version>${flink-verify.version}</version>
+          <version>${benchmarked.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -181,7 +181,7 @@
         <dependency>
           <groupId>io.github.flinkverify</groupId>
           <artifactId>flink-verify-kafka</artifactId>
-          <version>${flink-verify.version}</version>
+          <version>${benchmarked.version}</version>
           <scope>test</scope>
           <exclusions>
             <exclusion>
@@ -198,7 +198,7 @@
         <dependency>
           <groupId>io.github.flinkverify</groupId>
           <artifactId>flink-verify-datastream</artifactId>
-          <version>${flink-verify.version}</version>
+          <version>${benchmarked.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
@@ -221,7 +221,7 @@
         <dependency>
           <groupId>io.github.flinkverify</groupId>
           <artifactId>flink-verify-spark</artifactId>
-          <version>${flink-verify.version}</version>
+          <version>${benchmarked.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -18,8 +18,7 @@ class ManyKeysIT extends OnCluster {
     Figures.note("seconds", (System.nanoTime() - start) / 1e9);
   }
 
-  // A window spans five rides of each station. Only its keys' sum comes out, to keep the sink
-  // cheap.
+  // A window spans five rides of each station. A second one sums them, to keep the sink cheap.
   private static void run(int events, int stations) throws Exception {
     Duration window = Duration.ofSeconds(5L * stations);
     DataStream<Ride> rides =

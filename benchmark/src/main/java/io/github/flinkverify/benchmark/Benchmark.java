@@ -62,7 +62,7 @@ public final class Benchmark implements Callable<Integer> {
       return 2;
     }
     List<String> arguments = new ArrayList<>();
-    arguments.add("-Dflink-verify.version=" + System.getProperty("benchmark.version"));
+    arguments.add("-Dbenchmarked.version=" + System.getProperty("benchmark.version"));
     properties.forEach(property -> arguments.add("-D" + property));
     Bench bench = new Bench(Path.of(System.getProperty("benchmark.home")), arguments, rounds);
     Tables tables = new Tables();
@@ -72,7 +72,7 @@ public final class Benchmark implements Callable<Integer> {
         System.err.println("Running " + workload.name());
         try {
           workload.measure(bench, tables);
-        } catch (IOException e) {
+        } catch (IOException | IllegalStateException e) {
           System.err.println(workload.name() + " failed, and has no figures. " + e.getMessage());
           status = 1;
         }

@@ -3,12 +3,15 @@ package io.github.flinkverify.benchmark;
 import com.google.gson.Gson;
 import java.io.IOException;
 import java.io.Reader;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -18,6 +21,8 @@ record Project(Path folder, Side side, List<String> options) {
   static final String QUICK = "-Dflink-verify.depth=quick";
   static final Pattern TOTAL =
       Pattern.compile("Tests run: (\\d+), Failures: 0, Errors: 0, Skipped: 0");
+
+  private static final int LIMIT_MINUTES = 10;
 
   /** A run in which every test passed, with the figures that the tests noted. */
   record Run(double seconds, int tests, Map<String, Double> figures) {
@@ -44,12 +49,20 @@ record Project(Path folder, Side side, List<String> options) {
     return execute(offline);
   }
 
-  ProcessBuilder maven(List<String> arguments) throws IOException {
+  /** Starts Maven, and stops it if it hangs, so that the other workloads still get their turn. */
+  Process maven(List<String> arguments, Redirect output) throws IOException {
     Files.deleteIfExists(figuresFile());
     List<String> command = new ArrayList<>(List.of("mvn", "-B"));
     command.addAll(options);
     command.addAll(arguments);
-    return new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+    Process maven =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output)
+            .start();
+    CompletableFuture.delayedExecutor(LIMIT_MINUTES, TimeUnit.MINUTES).execute(maven::destroy);
+    return maven;
   }
 
   Path log() {
@@ -82,9 +95,8 @@ record Project(Path folder, Side side, List<String> options) {
   private Run execute(List<String> arguments) throws IOException, InterruptedException {
     List<String> all = new ArrayList<>(arguments);
     all.addAll(side.goals());
-    ProcessBuilder maven = maven(all).redirectOutput(log().toFile());
     long start = System.nanoTime();
-    int status = maven.start().waitFor();
+    int status = maven(all, Redirect.to(log().toFile())).waitFor();
     double seconds = (System.nanoTime() - start) / 1e9;
     List<MatchResult> totals = TOTAL.matcher(Files.readString(log())).results().toList();
     if (status != 0 || totals.isEmpty()) {

@@ -5,6 +5,7 @@ import static io.github.flinkverify.benchmark.Tables.cell;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -43,7 +44,8 @@ record Watch(String name, int reruns) implements Workload {
     Path test = project.folder().resolve("src/test/java/workload/Edited_1IT.java");
     String code = Files.readString(test);
     double[] seconds = new double[reruns];
-    Process maven = project.maven(List.of("-o", Project.QUICK, "flink-verify:watch")).start();
+    Process maven =
+        project.maven(List.of("-o", Project.QUICK, "flink-verify:watch"), Redirect.PIPE);
     try (BufferedReader output = maven.inputReader();
         Writer log = Files.newBufferedWriter(project.log())) {
       awaitPass(output, log, project);
