@@ -170,10 +170,11 @@
                 <id>default-compile</id>
                 <configuration>
                   <failOnWarning>true</failOnWarning>
+                  <!-- Two checks are off: one quarrels with the formatter, and the other with futures used as signals. -->
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.flinkverify -XepExcludedPaths:.*/generated-sources/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.flinkverify -Xep:StringConcatToTextBlock:OFF -Xep:FutureReturnValueIgnored:OFF -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

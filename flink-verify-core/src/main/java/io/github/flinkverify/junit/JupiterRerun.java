@@ -32,7 +32,7 @@ final class JupiterRerun implements Rerun {
 
   private final ExtensionContext context;
   private final Trial first;
-  private final Map<Object, Map<Field, Object>> injected = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Map<Field, Object>> injected = new IdentityHashMap<>();
   private final List<ReflectiveInvocationContext<Method>> setUp = new ArrayList<>();
   private final List<ReflectiveInvocationContext<Method>> tearDown = new ArrayList<>();
   private @Nullable ReflectiveInvocationContext<Method> test;
@@ -67,7 +67,7 @@ final class JupiterRerun implements Rerun {
       throw new IllegalStateException("The test's set-up failed.");
     }
     ReflectiveInvocationContext<Method> method = test;
-    Map<Object, Object> fresh = instances(trial);
+    IdentityHashMap<Object, Object> fresh = instances(trial);
     List<Throwable> failures = new ArrayList<>();
     try {
       for (ReflectiveInvocationContext<Method> call : setUp) {
@@ -89,8 +89,8 @@ final class JupiterRerun implements Rerun {
     }
   }
 
-  private Map<Object, Object> instances(Trial trial) throws IOException {
-    Map<Object, Object> fresh = new IdentityHashMap<>();
+  private IdentityHashMap<Object, Object> instances(Trial trial) throws IOException {
+    IdentityHashMap<Object, Object> fresh = new IdentityHashMap<>();
     Object outer = null;
     for (Object original : context.getRequiredTestInstances().getAllInstances()) {
       Object instance =
@@ -122,7 +122,7 @@ final class JupiterRerun implements Rerun {
   }
 
   private void invoke(
-      ReflectiveInvocationContext<Method> call, Map<Object, Object> fresh, Trial trial)
+      ReflectiveInvocationContext<Method> call, IdentityHashMap<Object, Object> fresh, Trial trial)
       throws IOException {
     Parameter[] parameters = call.getExecutable().getParameters();
     Object[] arguments = call.getArguments().toArray();

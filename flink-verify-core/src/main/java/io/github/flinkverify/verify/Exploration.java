@@ -64,8 +64,7 @@ final class Exploration {
   }
 
   private Optional<Condition> crash() {
-    Condition.Rescale rescale =
-        Condition.Rescale.values()[random.nextInt(Condition.Rescale.values().length)];
+    Condition.Rescale rescale = anyOf(Condition.Rescale.values());
     Condition.Crash crash = new Condition.Crash((1.0 + random.nextLong(input)) / input, rescale);
     return Optional.of(Condition.PLAIN.withCrashes(List.of(crash)))
         .filter(it -> ledger.canTry(Check.RECOVERY, rescale.phrase()));
@@ -75,7 +74,7 @@ final class Exploration {
     NavigableMap<Long, Condition.Departure> departures = new TreeMap<>();
     int count = 1 + random.nextInt((int) Math.min(input, MOST_DEPARTURES));
     for (int i = 0; i < count; i++) {
-      Condition.Departure.Kind kind = Condition.Departure.Kind.values()[random.nextInt(2)];
+      Condition.Departure.Kind kind = anyOf(Condition.Departure.Kind.values());
       long position = random.nextLong(input);
       int reach = (int) Math.min(input, random.nextBoolean() ? 4 : 256);
       departures.put(position, new Condition.Departure(kind, position, 1 + random.nextInt(reach)));
@@ -135,5 +134,9 @@ final class Exploration {
                 "",
                 "The test passes as it is, and fails under an order of arrival that its watermarks allow:",
                 ""));
+  }
+
+  private <T> T anyOf(T[] choices) {
+    return choices[random.nextInt(choices.length)];
   }
 }

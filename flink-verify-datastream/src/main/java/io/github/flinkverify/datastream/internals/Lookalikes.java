@@ -21,6 +21,7 @@ final class Lookalikes {
 
   private Lookalikes() {}
 
+  @SuppressWarnings("GetClassOnEnum") // A constant with a body needs a twin of that very class.
   static Object of(Enum<?> constant) throws ReflectiveOperationException {
     Object twin = allocate(constant.getClass());
     for (Field field : Reflect.fields(constant.getClass())) {

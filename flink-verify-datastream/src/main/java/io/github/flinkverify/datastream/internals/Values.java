@@ -48,8 +48,8 @@ public final class Values {
    * Whether a class is the JDK's or Flink's, and not a tuple, which only holds the user's values.
    */
   public static boolean isForeign(Class<?> type) {
-    return type.getModule().isNamed()
-            && (type.getClassLoader() == null || type.getName().startsWith("java"))
+    return type.getClassLoader() == null
+        || type.getName().startsWith("java.")
         || (type.getName().startsWith("org.apache.flink.") && !Tuple.class.isAssignableFrom(type));
   }
 
@@ -88,8 +88,8 @@ public final class Values {
 
   private static long digest(@Nullable Object value, Set<Object> path) {
     if (value == null
-        || value instanceof Boolean flag && !flag
-        || value instanceof Number number && number.doubleValue() == 0) {
+        || Boolean.FALSE.equals(value)
+        || (value instanceof Number number && number.doubleValue() == 0)) {
       return 0;
     }
     if (path.size() == DEPTH || !path.add(value)) {

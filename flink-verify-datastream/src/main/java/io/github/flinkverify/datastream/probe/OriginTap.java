@@ -78,7 +78,7 @@ public final class OriginTap extends OutputTap {
     boolean hasStrategy =
         Operators.changeStrategy(
             probe.operator(), strategy -> new EagerStrategy(strategy, periodic, this::newLane));
-    if (!hasStrategy || probe.node().role() == Node.Role.SCRIPTED_SOURCE && scripted) {
+    if (!hasStrategy || (probe.node().role() == Node.Role.SCRIPTED_SOURCE && scripted)) {
       ownLane = newLane();
     }
   }

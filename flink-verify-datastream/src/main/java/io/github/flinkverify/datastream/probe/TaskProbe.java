@@ -251,6 +251,9 @@ public final class TaskProbe {
     if (opened) {
       chain.forEach(probe -> probe.close(deployment.crashed()));
     }
-    account.settle(false);
+    // A step must not take a task's death for quiet.
+    if (!failed) {
+      account.settle(false);
+    }
   }
 }

@@ -15,7 +15,7 @@ public final class FlinkEngine implements Engine {
 
   @Override
   public void warmUp(Settings settings) {
-    cluster().get(settings);
+    cluster().get(settings).join();
   }
 
   @Override

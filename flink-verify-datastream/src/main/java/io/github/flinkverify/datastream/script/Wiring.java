@@ -65,8 +65,7 @@ public final class Wiring {
 
   public <T> Feed<T> input(TypeInformation<T> type) {
     String name = "input " + (feeds.size() + 1);
-    return feed(
-        name, "flink-verify-" + name.replace(' ', '-'), type, WatermarkStrategy.noWatermarks());
+    return feed(name, name, type, WatermarkStrategy.noWatermarks());
   }
 
   public <T> Drain<T> output(DataStream<T> stream) {
@@ -117,11 +116,7 @@ public final class Wiring {
         (WatermarkStrategy<T>)
             Objects.requireNonNullElse(Graphs.strategy(real), WatermarkStrategy.noWatermarks());
     Feed<T> feed =
-        feed(
-            name,
-            real.getUid() == null ? "flink-verify-" + name : real.getUid(),
-            real.getOutputType(),
-            strategy);
+        feed(name, real.getUid() == null ? name : real.getUid(), real.getOutputType(), strategy);
     reachable().forEach(step -> Graphs.replaceInput(step, real, feed.stream().getTransformation()));
     environment().added().remove(real);
     return feed;

@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
+import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 
 /**
  * The processing time of a scripted job. It stands still, and its timers wait, until it is moved.
@@ -54,7 +54,7 @@ public final class ManualClock {
   }
 
   synchronized Timer register(
-      long time, long period, Object owner, ProcessingTimeService.ProcessingTimeCallback callback) {
+      long time, long period, Object owner, ProcessingTimeCallback callback) {
     Timer timer = new Timer(time, period, owner, callback);
     enqueue(timer);
     return timer;
@@ -69,15 +69,11 @@ public final class ManualClock {
   public final class Timer extends CompletableFuture<Void> implements ScheduledFuture<Void> {
     private final long period;
     private final Object owner;
-    private final ProcessingTimeService.ProcessingTimeCallback callback;
+    private final ProcessingTimeCallback callback;
     private long time;
     private long order;
 
-    private Timer(
-        long time,
-        long period,
-        Object owner,
-        ProcessingTimeService.ProcessingTimeCallback callback) {
+    private Timer(long time, long period, Object owner, ProcessingTimeCallback callback) {
       this.time = time;
       this.period = period;
       this.owner = owner;

@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.time;
 import io.github.flinkverify.datastream.internals.Forwarding;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.runtime.state.ttl.TtlTimeProvider;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
@@ -85,7 +86,7 @@ public final class TaskClock extends org.apache.flink.util.clock.Clock {
     return manual == null ? System.nanoTime() : TimeUnit.MILLISECONDS.toNanos(manual.now());
   }
 
-  private static ProcessingTimeService.ProcessingTimeCallback callback(Object argument) {
-    return (ProcessingTimeService.ProcessingTimeCallback) argument;
+  private static ProcessingTimeCallback callback(Object argument) {
+    return (ProcessingTimeCallback) argument;
   }
 }

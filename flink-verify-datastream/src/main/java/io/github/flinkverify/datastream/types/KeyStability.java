@@ -25,9 +25,10 @@ public final class KeyStability {
       return Optional.empty();
     }
     String cause = null;
+    int hashElsewhere = Objects.hashCode(Values.estrange(key));
     if (key.hashCode() != Objects.hashCode(selector.getKey(record))) {
       cause = "between two calls of the key selector on one record";
-    } else if (Objects.hashCode(Values.estrange(key)) != Objects.hashCode(Values.estrange(key))) {
+    } else if (hashElsewhere != Objects.hashCode(Values.estrange(key))) {
       cause =
           "from one JVM to the next: it takes in the identity of an enum, an array or an object without hashCode()";
     }
