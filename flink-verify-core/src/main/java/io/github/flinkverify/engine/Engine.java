@@ -14,6 +14,11 @@ public interface Engine {
   /** Watches the jobs that the calling thread starts from now until the run is finished. */
   Run open(RunRequest request);
 
+  /** Opens a run that takes only the jobs that are handed to it, on any thread. */
+  default Run openDetached(RunRequest request) {
+    return open(request);
+  }
+
   /** Stops what all tests share, and deletes its files. */
   void shutDown();
 }

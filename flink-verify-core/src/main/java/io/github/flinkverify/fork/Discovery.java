@@ -76,7 +76,8 @@ final class Discovery {
 
   private LauncherDiscoveryRequestBuilder request() {
     LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-    suite.narrow(request);
+    PostDiscoveryFilter noTwins = test -> FilterResult.includedIf(!PipelineSuite.isPlainTwin(test));
+    suite.narrow(request.filters(noTwins));
     return request;
   }
 

@@ -36,6 +36,7 @@ public final class ForkMain {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     Settings settings = Settings.load(name -> Optional.empty());
     Logs.configure(start.logLevel(), Path.of(start.testClasses()), loader);
+    Suite.load().prepare();
     warmUp = new FutureTask<>(() -> Engines.all().forEach(engine -> engine.warmUp(settings)), null);
     Thread thread = new Thread(warmUp, "flink-verify-warm-up");
     // The cluster's threads inherit this, and must not hold on to classes that will be reloaded.

@@ -4,11 +4,9 @@ import static org.junit.platform.commons.support.AnnotationSupport.isAnnotated;
 
 import io.github.flinkverify.PipelineTest;
 import org.junit.jupiter.api.TestTemplate;
-import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
-import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 
@@ -17,15 +15,12 @@ final class PipelineSuite implements Suite {
 
   @Override
   public void narrow(LauncherDiscoveryRequestBuilder request) {
-    PostDiscoveryFilter noTwins = test -> FilterResult.includedIf(!isPlainTwin(test));
     request.filters(
-        EngineFilter.includeEngines("junit-jupiter"),
-        TagFilter.includeTags(PipelineTest.TAG),
-        noTwins);
+        EngineFilter.includeEngines("junit-jupiter"), TagFilter.includeTags(PipelineTest.TAG));
   }
 
   // Jupiter finds a parameterized or repeated pipeline test twice, since it is also a @Test.
-  private static boolean isPlainTwin(TestDescriptor test) {
+  static boolean isPlainTwin(TestDescriptor test) {
     return test.isTest()
         && test.getSource().orElse(null) instanceof MethodSource source
         && isAnnotated(source.getJavaMethod(), TestTemplate.class);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class Ledger {
   private final Set<Check> faulted = EnumSet.noneOf(Check.class);
   private final Set<String> notices = new LinkedHashSet<>();
   private final Map<String, String> repeatWith = new LinkedHashMap<>();
+  private Predicate<Finding> accepted = finding -> false;
 
   Ledger(TestCase test, Settings settings) {
     this.test = test;
@@ -49,6 +51,11 @@ final class Ledger {
         && gaps.stream()
             .noneMatch(
                 gap -> gap.check() == check && (gap.part() == null || gap.part().equals(part)));
+  }
+
+  /** Lists some errors as allowed. They still count as faults, and so as a failure's cause. */
+  void accept(Predicate<Finding> errors) {
+    accepted = errors;
   }
 
   void made(Check check) {
@@ -102,8 +109,10 @@ final class Ledger {
       faulted.add(finding.check());
     }
     Finding graded = level == Settings.Level.WARNING ? finding.as(Severity.WARNING) : finding;
-    if (!findings.contains(graded)) {
-      findings.add(graded);
+    List<Finding> list =
+        graded.severity() == Severity.ERROR && accepted.test(graded) ? allowed : findings;
+    if (!list.contains(graded)) {
+      list.add(graded);
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.flinkverify.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.engine.Engine;
 import io.github.flinkverify.engine.Engines;
 import io.github.flinkverify.engine.Fixture;
 import io.github.flinkverify.engine.Run;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +38,29 @@ public final class Trial implements Fixture.Scope {
    * @param stuck hears of a test that is past its limit and does not answer interrupts
    */
   public Trial(RunRequest request, Duration limit, Consumer<Throwable> stuck) {
+    this(Engine::open, Thread.currentThread(), request, limit, stuck);
+  }
+
+  /** Starts, from any thread, a run that takes only the jobs that are handed to its engines. */
+  public static Trial detached(
+      Thread test, RunRequest request, Duration limit, Consumer<Throwable> stuck) {
+    return new Trial(Engine::openDetached, test, request, limit, stuck);
+  }
+
+  private Trial(
+      BiFunction<Engine, RunRequest, Run> opener,
+      Thread test,
+      RunRequest request,
+      Duration limit,
+      Consumer<Throwable> stuck) {
     this.request = request;
     try {
-      Engines.all().forEach(engine -> runs.add(engine.open(request)));
+      Engines.all().forEach(engine -> runs.add(opener.apply(engine, request)));
     } catch (RuntimeException e) {
       runs.forEach(Run::finish);
       throw e;
     }
-    watchdog = new Watchdog(limit, runs, stuck);
+    watchdog = new Watchdog(test, limit, runs, stuck);
     start = System.nanoTime();
   }
 

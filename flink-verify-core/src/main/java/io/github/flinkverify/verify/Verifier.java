@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reaches the verdict on a test whose first run has ended, running it again as its depth asks. */
@@ -55,7 +56,22 @@ public final class Verifier {
       Settings settings,
       Attempt observed,
       BiFunction<RunRequest, Duration, Attempt> runner) {
+    return conclude(test, settings, observed, runner, finding -> false);
+  }
+
+  /**
+   * Concludes with reruns that the caller carries out, each within a time limit.
+   *
+   * @param accepted picks the errors that neither fail the test nor keep it from its conditions
+   */
+  public static Verdict conclude(
+      TestCase test,
+      Settings settings,
+      Attempt observed,
+      BiFunction<RunRequest, Duration, Attempt> runner,
+      Predicate<Finding> accepted) {
     Ledger ledger = new Ledger(test, settings);
+    ledger.accept(accepted);
     Observation seen = observed.observation();
     seen.notices().forEach(ledger::note);
     if (seen.jobs().isEmpty()) {

@@ -21,7 +21,7 @@ final class Watchdog {
   private static final int GRACE_SECONDS = 5;
   private static final ScheduledThreadPoolExecutor CLOCK = clock();
 
-  private final Thread test = Thread.currentThread();
+  private final Thread test;
   private final Duration limit;
   private final List<Run> runs;
   private final Consumer<Throwable> stuck;
@@ -30,7 +30,8 @@ final class Watchdog {
   private int interrupts;
   private boolean stopped;
 
-  Watchdog(Duration limit, List<Run> runs, Consumer<Throwable> stuck) {
+  Watchdog(Thread test, Duration limit, List<Run> runs, Consumer<Throwable> stuck) {
+    this.test = test;
     this.limit = limit;
     this.runs = runs;
     this.stuck = stuck;

@@ -48,6 +48,9 @@ public sealed interface Message {
   /** A test, or a container of tests, is over. */
   record Left(Node node) implements Message {}
 
+  /** A test has paused without a result, and will be entered again. */
+  record Postponed(Node node) implements Message {}
+
   /** Answers {@link Execute}. */
   record Executed() implements Message {}
 

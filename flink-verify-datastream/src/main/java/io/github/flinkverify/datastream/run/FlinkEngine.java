@@ -25,6 +25,12 @@ public final class FlinkEngine implements Engine {
   }
 
   @Override
+  public Run openDetached(RunRequest request) {
+    SharedCluster shared = cluster();
+    return FlinkRun.openDetached(request, () -> shared.get(request.settings()));
+  }
+
+  @Override
   public synchronized void shutDown() {
     if (cluster != null) {
       cluster.stop();

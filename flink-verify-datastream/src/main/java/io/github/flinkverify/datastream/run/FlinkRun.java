@@ -31,6 +31,7 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ public final class FlinkRun implements Run {
   private final Set<String> notices = new CopyOnWriteArraySet<>();
   private final List<Gap> gaps = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
-  private final Context context;
+  private @Nullable Context context;
   private UnaryOperator<SourceReader<?, ?>> readers = UnaryOperator.identity();
   private UnaryOperator<Throwable> explainer = UnaryOperator.identity();
   private Consumer<TestEnvironment> onEnvironment = environment -> {};
@@ -53,10 +54,15 @@ public final class FlinkRun implements Run {
   private FlinkRun(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
     this.request = request;
     this.shared = shared;
-    context = new Context(this);
   }
 
   static Run open(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
+    FlinkRun run = new FlinkRun(request, shared);
+    run.context = new Context(run);
+    return run;
+  }
+
+  static Run openDetached(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
     return new FlinkRun(request, shared);
   }
 
@@ -118,6 +124,11 @@ public final class FlinkRun implements Run {
     return jobs;
   }
 
+  /** Lets the jobs on a cluster finish what they have, and ends them, before it goes away. */
+  public void endJobsOn(MiniCluster cluster) {
+    jobs.stream().filter(job -> job.cluster().flink() == cluster).forEach(WatchedJob::end);
+  }
+
   /**
    * Waits until each running job is quiet, and completes a checkpoint of it so that sinks commit.
    */
@@ -152,7 +163,9 @@ public final class FlinkRun implements Run {
   @Override
   public Observation finish() {
     finished = true;
-    context.close();
+    if (context != null) {
+      context.close();
+    }
     jobs.forEach(WatchedJob::end);
     for (WatchedJob job : jobs) {
       if (job.probe().deployments().stream().anyMatch(Deployment::wasUnrepeatable)) {
