@@ -47,6 +47,7 @@ public final class Positions {
   private final Set<Cursor> open = ConcurrentHashMap.newKeySet();
   private final Set<Partition> everAssigned = ConcurrentHashMap.newKeySet();
   private final Set<Partition> bounded = ConcurrentHashMap.newKeySet();
+  private final Map<Map.Entry<Partition, Long>, Integer> failures = new ConcurrentHashMap<>();
   private final Semaphore changes = new Semaphore(0);
 
   Cursor assign(Partition partition, long start, long stop) {
@@ -63,6 +64,11 @@ public final class Positions {
   void close(Collection<Cursor> cursors) {
     open.removeAll(cursors);
     changes.release();
+  }
+
+  /** Counts a failure on a record, and returns how many it has caused. */
+  int failedAt(Partition partition, long offset) {
+    return failures.merge(Map.entry(partition, offset), 1, Integer::sum);
   }
 
   public boolean anyWasAssigned() {

@@ -18,6 +18,7 @@ import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
 import org.apache.flink.connector.base.source.reader.SourceReaderBase;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WatchedReader {
 
+  // A test may make an operator fail on purpose, to watch the job restart.
+  private static final int TRIES = 4;
   private static final String KAFKA_READER =
       "org.apache.flink.connector.kafka.source.reader.KafkaSourceReader";
 
@@ -100,7 +103,11 @@ public final class WatchedReader {
             try {
               real.emitRecord(record, output, state);
             } catch (Exception e) {
-              throw failure(record, partition, offset, e);
+              RecordFailure failure = failure(record, partition, offset, e);
+              // With checkpoints on, Flink restarts for ever, and would meet this record each time.
+              throw isDownstream(e) && positions.failedAt(partition, offset) < TRIES
+                  ? failure
+                  : new SuppressRestartsException(failure);
             }
             requireNonNull(cursors.get(partition)).passed(offset);
           };
@@ -108,6 +115,12 @@ public final class WatchedReader {
     } catch (ReflectiveOperationException e) {
       throw new SetupException("This version of the Kafka connector cannot be watched: " + e, e);
     }
+  }
+
+  private static boolean isDownstream(Exception failure) {
+    return ExceptionUtils.findThrowable(
+            failure, each -> each.getClass().getName().endsWith("InChainedOperatorException"))
+        .isPresent();
   }
 
   private RecordFailure failure(Object record, Partition partition, long offset, Exception cause)
