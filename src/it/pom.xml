@@ -80,12 +80,11 @@
           </goals>
           <postBuildHookScript>verify</postBuildHookScript>
           <addTestClassPath>true</addTestClassPath>
-          <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+          <!-- Temporary files go to the project's folder, where a script can see what was left. -->
+          <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.io.tmpdir=.</mavenOpts>
           <streamLogsOnFailures>true</streamLogsOnFailures>
           <timeoutInSeconds>900</timeoutInSeconds>
-          <scriptVariables>
-            <mavenHome>${maven.home}</mavenHome>
-          </scriptVariables>
+          <preBuildHookScript>prebuild</preBuildHookScript>
         </configuration>
         <executions>
           <execution>
@@ -98,4 +97,43 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For the projects that are also built with the newer line of Maven. -->
+    <profile>
+      <id>second-maven</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.maven</groupId>
+                      <artifactId>apache-maven</artifactId>
+                      <version>3.9.16</version>
+                      <type>zip</type>
+                      <classifier>bin</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

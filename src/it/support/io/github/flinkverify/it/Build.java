@@ -7,7 +7,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What one Maven build of a project printed and reported, for its verify.groovy to assert on. */
 public record Build(Path folder, String log) {
@@ -48,6 +50,22 @@ public record Build(Path folder, String log) {
         .endsWith(
             "Tests run: %d, Failures: %d, Errors: %d, Skipped: %d"
                 .formatted(tests, failures, errors, skipped));
+    return this;
+  }
+
+  /** Asserts that no process and no temporary folder of the build outlives it for long. */
+  public Build leftNothing() throws IOException {
+    ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").contains(folder.toString()))
+        .forEach(
+            process ->
+                assertThat(process.onExit())
+                    .as(process.info().toString())
+                    .succeedsWithin(Duration.ofSeconds(20)));
+    try (Stream<Path> files = Files.list(folder)) {
+      assertThat(files.map(file -> file.getFileName().toString()))
+          .noneMatch(name -> name.startsWith("flink-"));
+    }
     return this;
   }
 

@@ -1,28 +1,26 @@
 package io.github.flinkverify.fork;
 
-import java.io.File;
-import java.nio.file.Files;
+import io.github.flinkverify.engine.Folders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /** Removes the files of a test JVM. Maven does so, or the JVM itself if Maven has died. */
 public final class Leftovers {
 
+  private static final int ATTEMPTS = 5;
+
   private Leftovers() {}
 
-  /**
-   * Deletes as much of a folder as it can, and follows no links. Threads that are still running may
-   * add and remove files meanwhile, which would end a {@code Files.walk}.
-   *
-   * @return whether the folder is gone
-   */
-  public static boolean delete(Path path) {
-    File file = path.toFile();
-    File[] children = Files.isSymbolicLink(path) ? null : file.listFiles();
-    if (children != null) {
-      for (File child : children) {
-        delete(child.toPath());
+  /** Deletes a folder if it can. A failure is not worth a run's results, so none is thrown. */
+  public static void delete(Path folder) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      try {
+        Folders.delete(folder);
+        return;
+      } catch (IOException | UncheckedIOException e) {
+        // Threads that are still running may have added or removed a file meanwhile.
       }
     }
-    return file.delete() || !file.exists();
   }
 }

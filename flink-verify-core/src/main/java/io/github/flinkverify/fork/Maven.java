@@ -15,8 +15,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** This JVM's line to Maven. If Maven dies, so does this JVM. */
 final class Maven {
 
-  private static final int DELETE_ATTEMPTS = 5;
-
   private final Path folder;
   private final OutputStream events;
   private final BlockingQueue<Message> requests = new LinkedBlockingQueue<>();
@@ -61,9 +59,7 @@ final class Maven {
   private void perish() {
     try {
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-      for (int left = DELETE_ATTEMPTS; left > 0 && !Leftovers.delete(folder); left--) {
-        Thread.onSpinWait();
-      }
+      Leftovers.delete(folder);
     } finally {
       Runtime.getRuntime().halt(1);
     }

@@ -14,7 +14,7 @@ class LeftoversTest {
     Path kept = Files.createFile(Files.createDirectory(root.resolve("mine")).resolve("data"));
     Path folder = Files.createDirectories(root.resolve("fork/tmp"));
     Files.createSymbolicLink(folder.resolve("link"), root.resolve("mine"));
-    assertThat(Leftovers.delete(root.resolve("fork"))).isTrue();
+    Leftovers.delete(root.resolve("fork"));
     assertThat(root.resolve("fork")).doesNotExist();
     assertThat(kept).exists();
   }

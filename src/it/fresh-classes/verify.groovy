@@ -1,0 +1,18 @@
+import io.github.flinkverify.it.Build
+import io.github.flinkverify.it.Maven
+
+def run = { Maven.start(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.classArchive=true', '-DargLine=-Xlog:class+load').withCloseable { it.end() } }
+def fromArchive = { new File(basedir, 'target/flink-verify-reports/output.log').text.contains('MiniCluster source: shared objects file') }
+Build.of(basedir).totals(1, 0, 0, 0).leftNothing()
+
+def source = new File(basedir, 'src/main/java/it/Value.java')
+source.text = source.text.replace('n + 1', 'n + 5')
+run().totals(1, 1, 0, 0).logs('but was: <[6]>').neverLogs('Archiving')
+assert fromArchive()
+
+// A project that replaces a library's file must come first on the classpath, as it does for Surefire.
+new File(basedir, 'src/test/resources/META-INF/services').mkdirs()
+new File(basedir, 'src/test/resources/META-INF/services/org.junit.platform.engine.TestEngine').text = ''
+run().totals(1, 1, 0, 0).leftNothing()
+assert !fromArchive()
+return true

@@ -1,0 +1,3 @@
+module second {
+  requires model;
+}

@@ -1,0 +1,26 @@
+package it;
+
+import static org.apache.flink.streaming.api.environment.StreamExecutionEnvironment.getExecutionEnvironment;
+
+import io.github.flinkverify.PipelineTest;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.TestMethodOrder;
+
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class DeafTestIT {
+  @PipelineTest
+  void first() throws Exception {
+    getExecutionEnvironment().fromData(1, 2).executeAndCollect(2);
+  }
+
+  @PipelineTest(timeoutSeconds = 1)
+  void second() throws Exception {
+    new Semaphore(0).acquireUninterruptibly();
+  }
+
+  @PipelineTest
+  void third() throws Exception {
+    getExecutionEnvironment().fromData(1, 2).executeAndCollect(2);
+  }
+}

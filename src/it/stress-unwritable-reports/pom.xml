@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A report folder that cannot be made fails the build before any test runs. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>it</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../parent/pom.xml</relativePath>
+  </parent>
+  <artifactId>stress-unwritable-reports</artifactId>
+  <properties>
+    <flink-verify.depth>quick</flink-verify.depth>
+  </properties>
+</project>

@@ -1,0 +1,59 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What the test JVM is given, what it listens on, and what of it stays secret. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>it</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../parent/pom.xml</relativePath>
+  </parent>
+  <artifactId>test-jvm</artifactId>
+  <properties>
+    <flink-verify.depth>quick</flink-verify.depth>
+  </properties>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.jacoco</groupId>
+        <artifactId>jacoco-maven-plugin</artifactId>
+        <version>0.8.14</version>
+        <configuration>
+          <append>false</append>
+          <includes>
+            <include>it/*</include>
+          </includes>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>prepare-agent</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>io.github.flinkverify</groupId>
+        <artifactId>flink-verify-maven-plugin</artifactId>
+        <configuration>
+          <argLine>@{argLine} -XX:+UseG1GC "-Dfrom.argLine=two words" -Dstore.secret=line-s3cret</argLine>
+          <parallelism>4</parallelism>
+          <taskManagers>2</taskManagers>
+          <jdkToolchain>
+            <vendor>newest</vendor>
+          </jdkToolchain>
+          <systemPropertyVariables>
+            <db.password>pom-s3cret</db.password>
+          </systemPropertyVariables>
+          <environmentVariables>
+            <SERVICE_TOKEN>env-s3cret</SERVICE_TOKEN>
+          </environmentVariables>
+          <flinkOptions>
+            <s3.secret-key>flink-s3cret</s3.secret-key>
+            <execution.buffer-timeout.interval>7 ms</execution.buffer-timeout.interval>
+          </flinkOptions>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

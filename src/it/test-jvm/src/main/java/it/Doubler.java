@@ -1,0 +1,9 @@
+package it;
+
+public final class Doubler {
+  private Doubler() {}
+
+  public static int twice(int n) {
+    return 2 * n;
+  }
+}

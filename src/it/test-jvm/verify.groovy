@@ -1,0 +1,15 @@
+import io.github.flinkverify.it.Build
+
+def secrets = ['pom-s3cret', 'cli-s3cret', 'env-s3cret', 'flink-s3cret', 'line-s3cret'] as String[]
+def build = Build.of(basedir, 1).totals(6, 1, 0, 0).neverLogs(secrets).logs('leaked ***')
+assert !build.log().readLines().any { it.contains('::error::') && !it.contains('\\::error::') }
+build.report('target/first').passed('GivenIT#hasItsSettings', 'GivenIT#runsOnTheToolchain',
+  'GivenIT#hasNoSecretOnItsCommandLine', 'LoopbackIT#listensOnLoopbackOnly', 'CoverageIT#covers')
+new File(basedir, 'target/first').eachFile { file ->
+  secrets.each { assert !file.text.contains(it) : file }
+}
+assert new File(basedir, 'target/first/output.log').text.contains('printed ***')
+
+def doubler = new File(basedir, 'target/site/jacoco/jacoco.csv').readLines().find { it.contains('Doubler') }.split(',')
+assert doubler[4].toInteger() > 0
+return true
