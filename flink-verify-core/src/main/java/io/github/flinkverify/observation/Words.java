@@ -2,9 +2,12 @@ package io.github.flinkverify.observation;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Locale;
+import java.util.Set;
 
-/** Numbers and times as findings write them, in any locale. */
+/** Numbers, times and causes as findings write them, in any locale. */
 public final class Words {
 
   // Smaller timestamps are made up, and easier to recognise as the number that the test wrote.
@@ -46,5 +49,15 @@ public final class Words {
     return span.toMinutes() == 0
         ? exact
         : exact + " (" + span.toString().substring(2).toLowerCase(Locale.ROOT) + ")";
+  }
+
+  /** The exception to quote for a failure: its first assertion, or else its last cause. */
+  public static Throwable rootCause(Throwable failure) {
+    Throwable root = failure;
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    while (!(root instanceof AssertionError) && root.getCause() != null && seen.add(root)) {
+      root = root.getCause();
+    }
+    return root;
   }
 }

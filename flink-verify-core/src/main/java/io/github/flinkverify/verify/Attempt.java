@@ -3,10 +3,8 @@ package io.github.flinkverify.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.observation.Observation;
+import io.github.flinkverify.observation.Words;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One finished run of a test. */
@@ -20,11 +18,7 @@ public record Attempt(Observation observation, @Nullable Throwable failure, Dura
 
   /** The failure's root cause, in one short line. */
   String summary() {
-    Throwable root = requireNonNull(failure);
-    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    while (!(root instanceof AssertionError) && root.getCause() != null && seen.add(root)) {
-      root = root.getCause();
-    }
+    Throwable root = Words.rootCause(requireNonNull(failure));
     String message = root instanceof TimeLimitExceeded limit ? limit.headline() : root.getMessage();
     String text =
         (root instanceof AssertionError && message != null ? message : root.toString())

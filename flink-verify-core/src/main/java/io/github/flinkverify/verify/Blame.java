@@ -30,7 +30,7 @@ final class Blame {
     boolean stored =
         check == Check.RECOVERY || check == Check.STATE_BACKEND || check == Check.UPGRADE;
     Optional<Finding> deeper =
-        Serialization.behind(failing.observation(), stored)
+        Serialization.behind(failing.observation().plus(passing.observation()), stored)
             .filter(finding -> stored || check == Check.PARALLELISM)
             .or(() -> newlyLate(passing, failing));
     if (deeper.isPresent()) {

@@ -3,6 +3,7 @@ package io.github.flinkverify.verify;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.check.Upgrade;
 import io.github.flinkverify.engine.Condition;
+import io.github.flinkverify.engine.Depth;
 import io.github.flinkverify.finding.Finding;
 import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Words;
@@ -43,7 +44,10 @@ final class Production {
         (backend ? Condition.PLAIN.onOtherStateBackend() : Condition.PLAIN).withCrashes(crashes);
     Attempt attempt = lab.run(all);
     if (attempt.observation().jobs().isEmpty() || (!attempt.passed() && !lab.plain().passed())) {
-      ledger.skip(Lab.CANNOT_RUN_TWICE, Check.RECOVERY, Check.STATE_BACKEND, Check.ORDERING);
+      ledger.skip(Lab.CANNOT_RUN_TWICE, Check.RECOVERY, Check.STATE_BACKEND);
+      if (lab.settings().depth() == Depth.THOROUGH) {
+        ledger.skip(Lab.CANNOT_RUN_TWICE, Check.ORDERING);
+      }
       return;
     }
     Upgrade.shiftingUids(lab.observed(), attempt.observation()).forEach(ledger::add);

@@ -103,6 +103,11 @@ public final class Graphs {
     }
   }
 
+  /** Whether a source is the Kafka connector's, which is not on our classpath. */
+  public static boolean isKafka(@Nullable Object source) {
+    return source != null && Reflect.isA(source.getClass(), "KafkaSource");
+  }
+
   /** Whether a source only hands out what it holds, and so never has to wait for it. */
   public static boolean isInMemory(Object source) {
     Object generator = Reflect.find(source, "generatorFunction");

@@ -119,7 +119,12 @@ public final class Tasks {
     return writers;
   }
 
-  /** Runs first when the task ends, however it ends, on its thread and while its state is open. */
+  /** Whether the task has closed its operators, as one that finishes does before it cleans up. */
+  public static boolean hasClosedOperators(StreamTask<?, ?> task) {
+    return Reflect.<Boolean>get(task, "closedOperators");
+  }
+
+  /** Runs first when the task cleans up, however it ends, on its thread. */
   public static void beforeClose(StreamTask<?, ?> task, AutoCloseable action) {
     try {
       Reflect.<AutoCloseableRegistry>get(task, "resourceCloser").registerCloseable(action);
@@ -128,9 +133,13 @@ public final class Tasks {
     }
   }
 
-  /** A source task sends records past the output that its operator was given. */
+  /** A source task sends records, or at least the last watermark, past its operator's output. */
   public static void redirectSource(StreamTask<?, ?> task, Output<?> output) {
-    Reflect.set(Reflect.get(task, "output"), "output", output);
+    Reflect.set(Reflect.get(task, "operatorChain"), "mainOperatorOutput", output);
+    Object records = Reflect.find(task, "output");
+    if (records != null) {
+      Reflect.set(records, "output", output);
+    }
   }
 
   /** The backend that the task will make its state from, wherever that was configured. */

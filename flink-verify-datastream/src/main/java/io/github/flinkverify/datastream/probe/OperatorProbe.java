@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internals.Forwarding;
+import io.github.flinkverify.datastream.internals.Graphs;
 import io.github.flinkverify.datastream.internals.Operators;
+import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.internals.States;
 import io.github.flinkverify.datastream.internals.Values;
 import io.github.flinkverify.datastream.plan.Node;
@@ -18,6 +20,7 @@ import io.github.flinkverify.observation.Disorder;
 import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Lateness;
 import io.github.flinkverify.observation.LatenessRecorder;
+import io.github.flinkverify.observation.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -226,7 +229,10 @@ public final class OperatorProbe {
     for (int i = 0; job.triesTypes() && keyed && i < watermarks.length; i++) {
       keySelectors.add((KeySelector<Object, ?>) config.getStatePartitioner(i, loader()));
     }
-    if (job.samplesState() && !node.isSource() && !job.plan().isBatch()) {
+    if (job.samplesState()
+        && !node.isSource()
+        && !holdsOnlyPendingCommits()
+        && !job.plan().isBatch()) {
       if (StateScan.isStateful(operator())) {
         sampler =
             new StateSampler(
@@ -236,7 +242,7 @@ public final class OperatorProbe {
                     ? state ->
                         new RoundTrips(state.serializer(), node.label(), state.name(), job::report)
                     : null,
-                cause -> unreadable(cause.toString()));
+                cause -> unreadable("its state cannot be read: " + Words.rootCause(cause)));
         if (task.deployment().isRestored()) {
           sampler.sample();
         }
@@ -332,7 +338,7 @@ public final class OperatorProbe {
   void afterWatermark() throws Exception {
     if (atLastWatermark && sampler != null) {
       Operators.drainStateAccess(operator());
-      sampler.afterLastWatermark();
+      sampler.afterLastWatermark(task.clock());
     }
   }
 
@@ -356,8 +362,17 @@ public final class OperatorProbe {
     }
   }
 
+  // This state is a connector's list of open transactions, which grows with checkpoints in flight
+  // and not with events.
+  private boolean holdsOnlyPendingCommits() {
+    Object sink = Graphs.sink(node.factory());
+    return Reflect.isA(operator().getClass(), "CommitterOperator")
+        || (sink != null && Reflect.isA(sink.getClass(), "KafkaSink"));
+  }
+
   void tick() {
     requests.tick();
+    tap.tick();
   }
 
   void close(boolean crashed) {

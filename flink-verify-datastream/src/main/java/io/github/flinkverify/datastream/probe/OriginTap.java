@@ -86,7 +86,7 @@ public final class OriginTap extends OutputTap {
   void open() throws Exception {
     Node node = probe.node();
     Deployment deployment = probe.task().deployment();
-    if (node.isSource() && !probe.task().job().plan().isBatch()) {
+    if (node.isSource()) {
       gate = SourceProbe.attach(probe, this);
     }
     force(deployment.restored().of(node, probe.subtask(), deployment.layout().parallelism(node)));
@@ -146,6 +146,13 @@ public final class OriginTap extends OutputTap {
       reordering.advance(latest);
     }
     sendWatermark();
+  }
+
+  @Override
+  void tick() {
+    if (gate != null) {
+      gate.tick();
+    }
   }
 
   boolean isScripted() {

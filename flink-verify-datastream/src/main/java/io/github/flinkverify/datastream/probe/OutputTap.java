@@ -13,6 +13,7 @@ import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.WatermarkGaugeExposingOutput;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
@@ -79,8 +80,8 @@ class OutputTap {
         };
     output =
         Forwarding.wrap(
-            Output.class,
-            target,
+            WatermarkGaugeExposingOutput.class,
+            (WatermarkGaugeExposingOutput<StreamRecord<Object>>) target,
             Map.of("collect", collect, "emitWatermark", watermark, "emitWatermarkStatus", status));
   }
 
@@ -119,6 +120,9 @@ class OutputTap {
     }
     target.emitWatermarkStatus(status);
   }
+
+  /** Does what is due by the clock, on another thread. */
+  void tick() {}
 
   /** Emits what it has held back. */
   void flush() throws Exception {}

@@ -15,7 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.runtime.execution.CancelTaskException;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one source subtask behind its gate. */
@@ -39,6 +38,7 @@ final class SourceProbe implements Gate.Source {
   private long emittedWhenAssigned;
   private boolean polled;
   private boolean ended;
+  private volatile boolean holdingEnd;
 
   private SourceProbe(OperatorProbe probe, OriginTap tap) {
     this.probe = probe;
@@ -52,13 +52,11 @@ final class SourceProbe implements Gate.Source {
     gate = conductor.join(this);
   }
 
-  /** Taps a source that has opened, and returns its gate unless a script feeds it. */
+  /** Taps a source that has opened, and returns its gate unless it needs none. */
   static @Nullable SourceProbe attach(OperatorProbe probe, OriginTap tap) {
     Node.Role role = probe.node().role();
-    if (role != Node.Role.SOURCE_FUNCTION) {
-      Tasks.redirectSource(probe.task().task(), tap.output());
-    }
-    if (role == Node.Role.SCRIPTED_SOURCE) {
+    Tasks.redirectSource(probe.task().task(), tap.output());
+    if (role == Node.Role.SCRIPTED_SOURCE || probe.task().job().plan().isBatch()) {
       return null;
     }
     SourceProbe source = new SourceProbe(probe, tap);
@@ -83,12 +81,17 @@ final class SourceProbe implements Gate.Source {
     }
     ended = true;
     gate.ended();
-    for (CompletableFuture<Void> closed = gate.closed(); closed != null; closed = gate.closed()) {
-      closed.thenRun(probe.task()::settleSoon);
+    holdingEnd = true;
+    while (gate.closed() != null && !probe.task().task().isCanceled()) {
       probe.task().mailbox().yield();
     }
-    if (probe.task().deployment().crashed()) {
-      throw new CancelTaskException();
+    holdingEnd = false;
+  }
+
+  /** Wakes a task that is holding its end, since nothing tells it when it is cancelled. */
+  void tick() {
+    if (holdingEnd) {
+      probe.task().settleSoon();
     }
   }
 
@@ -178,6 +181,13 @@ final class SourceProbe implements Gate.Source {
     if (!polled) {
       polled = true;
       restoreSplitWatermarks(output);
+      // A restored bounded KafkaSource finds no new partition, and so never tells its readers that
+      // none will come. They would wait for ever, through no fault of the job's.
+      if (probe.task().deployment().isRestored()
+          && probe.node().isBounded()
+          && Graphs.isKafka(probe.node().source())) {
+        reader.notifyNoMoreSplits();
+      }
     }
     if (gate.closed() != null) {
       return InputStatus.NOTHING_AVAILABLE;

@@ -36,6 +36,7 @@ public final class TaskProbe {
   private final TaskClock clock;
   private final List<OperatorProbe> chain = new ArrayList<>();
   private boolean opened;
+  private boolean drained;
   private boolean willSettle;
   private boolean settling;
   private boolean closing;
@@ -47,7 +48,8 @@ public final class TaskProbe {
     mailbox = task.getMailboxExecutorFactory().createExecutor(TaskMailbox.MIN_PRIORITY);
     account = deployment.traffic().new Account();
     clock = new TaskClock(this, job().clock());
-    writers = Tasks.tapOutputs(task, this::wrote);
+    // A batch job is never quiet before its end, and Flink looks at the class of its partitions.
+    writers = job().plan().isBatch() ? List.of() : Tasks.tapOutputs(task, this::wrote);
     StateBackend backend = Tasks.stateBackend(task);
     if (job().request().condition().otherStateBackend()) {
       backend = Backends.other(backend, task);
@@ -235,6 +237,13 @@ public final class TaskProbe {
           if (status != DataInputStatus.MORE_AVAILABLE) {
             settle();
           }
+          if (status == DataInputStatus.END_OF_INPUT && drained) {
+            // The operators have finished, and their state is closed before the task cleans up.
+            closing = true;
+            chain.forEach(probe -> probe.close(false));
+            closing = false;
+          }
+          drained |= status == DataInputStatus.END_OF_DATA;
           return status;
         });
     for (int i = chain.size() - 1; i >= 0; i--) {
@@ -248,7 +257,7 @@ public final class TaskProbe {
   private void close() {
     closing = true;
     failed = task.isFailing();
-    if (opened) {
+    if (opened && !Tasks.hasClosedOperators(task)) {
       chain.forEach(probe -> probe.close(deployment.crashed()));
     }
     // A step must not take a task's death for quiet.

@@ -32,7 +32,11 @@ final class Checkpoints {
     Traffic traffic = job.current().traffic();
     while (!traffic.isStopped()) {
       try {
-        return trigger.get().get();
+        // A job that fails as it is asked may never answer.
+        return trigger
+            .get()
+            .applyToEither(job.result().handle((outcome, cause) -> null), path -> path)
+            .get();
       } catch (ExecutionException e) {
         // The job master learns a moment later than we do that all tasks are running.
         String trace = ExceptionUtils.stringifyException(e);

@@ -9,6 +9,7 @@ import io.github.flinkverify.datastream.probe.JobProbe;
 import io.github.flinkverify.datastream.probe.OperatorProbe;
 import io.github.flinkverify.datastream.state.StateValues;
 import io.github.flinkverify.observation.Evidence;
+import io.github.flinkverify.observation.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -128,7 +129,7 @@ final class StoredState {
     Optional<String> operator =
         job.current().tasks().stream().flatMap(task -> task.failedAt().stream()).findFirst();
     if (job.hasFailed()) {
-      Throwable root = org.apache.commons.lang3.exception.ExceptionUtils.getRootCause(failure);
+      Throwable root = Words.rootCause(failure);
       probe.report(
           new Evidence.Mismatch(
               operator.orElse(probe.plan().graph().getName()),

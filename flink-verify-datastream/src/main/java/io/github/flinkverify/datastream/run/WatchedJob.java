@@ -233,7 +233,7 @@ public final class WatchedJob {
 
   /** Completes a checkpoint of the quiet job, if it is running. */
   void commit() throws Exception {
-    if (!result.isDone() && awaitQuiet()) {
+    if (!result.isDone() && !probe.plan().isBatch() && awaitQuiet()) {
       Checkpoints.take(this, () -> cluster.flink().triggerCheckpoint(current().id()));
     }
   }

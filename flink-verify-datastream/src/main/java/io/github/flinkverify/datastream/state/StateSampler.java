@@ -38,6 +38,7 @@ public final class StateSampler {
   private final Map<String, BitSet> grownBy = new HashMap<>();
   private @Nullable Map<String, StateHistory.Size> unreleased;
   private boolean justSampled;
+  private boolean finished;
   private boolean failed;
 
   private record Point(List<Long> events, Map<String, StateHistory.Size> sizes, long buffered) {
@@ -104,13 +105,21 @@ public final class StateSampler {
       timers.beforeEventTimer(
           time -> {
             if (time == Long.MAX_VALUE) {
-              afterLastWatermark();
+              readUnreleased();
             }
           });
     }
   }
 
-  public void afterLastWatermark() {
+  /** Reads what is left. With no processing-time timer pending, that is all there is to learn. */
+  public void afterLastWatermark(TaskClock clock) {
+    readUnreleased();
+    if (Release.pending(operator, TimeDomain.PROCESSING_TIME) == 0) {
+      finish(clock);
+    }
+  }
+
+  private void readUnreleased() {
     if (unreleased == null) {
       unreleased = read();
     }
@@ -118,6 +127,10 @@ public final class StateSampler {
 
   /** Finds what nothing releases, when the operator's output no longer counts. */
   public void finish(TaskClock clock) {
+    if (finished) {
+      return;
+    }
+    finished = true;
     boolean ended = unreleased != null;
     if (!ended) {
       sample();
