@@ -172,6 +172,10 @@ public final class Conductor {
     return unrestricted;
   }
 
+  public boolean hasSeveralSources() {
+    return sources > 1;
+  }
+
   public boolean isLockStep() {
     return lockStep;
   }

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.probe;
 
+import io.github.flinkverify.datastream.pace.Conductor;
 import io.github.flinkverify.datastream.plan.JobPlan;
 import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.Settings;
@@ -32,11 +33,13 @@ final class Reordering {
 
   private static final class Held {
     final StreamRecord<Object> record;
+    final long position;
     final int distance;
     @Nullable Object firstToPass;
     int passed;
 
-    Held(StreamRecord<Object> record, int distance) {
+    Held(StreamRecord<Object> record, long position, int distance) {
+      this.position = position;
       this.record = record;
       this.distance = distance;
     }
@@ -91,7 +94,7 @@ final class Reordering {
         && undecidedDelay > 0
         && watermark != Long.MIN_VALUE
         && record.getTimestamp() > watermark) {
-      held.add(new Held(record, undecidedDelay));
+      held.add(new Held(record, probe.task().deployment().conductor().emitted(), undecidedDelay));
     } else if (record != null) {
       for (Held waiting : held) {
         waiting.firstToPass =
@@ -106,19 +109,23 @@ final class Reordering {
     Settings settings = probe.task().job().request().settings();
     for (Held waiting : held.stream().filter(due).toList()) {
       held.remove(waiting);
-      if (waiting.passed > 0) {
-        String more =
-            waiting.passed == 1 ? "" : " and " + Words.number(waiting.passed - 1L) + " more";
+      Conductor conductor = probe.task().deployment().conductor();
+      if (waiting.passed > 0
+          || (conductor.emitted() > waiting.position && conductor.hasSeveralSources())) {
+        String others =
+            waiting.passed == 0
+                ? "later records of another input"
+                : settings.sample(waiting.firstToPass)
+                    + (waiting.passed == 1
+                        ? ""
+                        : " and " + Words.number(waiting.passed - 1L) + " more");
         probe
             .task()
             .job()
             .report(
                 new Evidence.Departed(
                     probe.node().label(),
-                    settings.sample(waiting.record.getValue())
-                        + " arrives after "
-                        + settings.sample(waiting.firstToPass)
-                        + more));
+                    settings.sample(waiting.record.getValue()) + " arrives after " + others));
       }
       emit.accept(waiting.record);
     }

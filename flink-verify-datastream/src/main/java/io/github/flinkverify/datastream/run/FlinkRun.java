@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.InvalidProgramException;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
@@ -140,6 +141,13 @@ public final class FlinkRun implements Run {
 
   @Override
   public Throwable explain(Throwable thrown) {
+    // Flink refuses a local environment while ours is set, in words that fit only its own client.
+    if (thrown instanceof InvalidProgramException
+        && String.valueOf(thrown.getMessage()).contains("LocalStreamEnvironment")) {
+      return new SetupException(
+          "The test ran no job on the shared cluster, since it calls createLocalEnvironment(). Take the environment from getExecutionEnvironment().",
+          thrown);
+    }
     return explainer.apply(thrown);
   }
 

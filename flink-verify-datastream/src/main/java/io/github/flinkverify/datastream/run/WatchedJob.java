@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.datastream.cluster.Cluster;
 import io.github.flinkverify.datastream.cluster.Threads;
 import io.github.flinkverify.datastream.internals.Graphs;
+import io.github.flinkverify.datastream.internals.JobClassLoaders;
 import io.github.flinkverify.datastream.output.CollectService;
 import io.github.flinkverify.datastream.output.Tape;
 import io.github.flinkverify.datastream.pace.Traffic;
@@ -185,6 +186,7 @@ public final class WatchedJob {
         .forEach(
             tape -> tape.restart(graph.isCheckpointingEnabled() && !probe.plan().isScripted()));
     crashes.prepare(deployment);
+    JobClassLoaders.share(loader, graph, cluster.flink());
 
     Future<?> ticks =
         TICKER.scheduleWithFixedDelay(
