@@ -1,6 +1,5 @@
 package workload;
 
-
 /** Two rides in one minute, and one in the next. */
 final class Story {
 
