@@ -1,6 +1,5 @@
 package io.github.flinkverify.report;
 
-
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
