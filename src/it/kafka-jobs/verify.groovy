@@ -1,0 +1,31 @@
+import io.github.flinkverify.it.Build
+
+['target/new', 'target/old'].eachWithIndex { folder, index ->
+  def report = Build.of(basedir, index + 1).report(folder)
+  assert report.names().size() == 12
+
+  report.passed(
+    'DeliveryIT#anExactlyOnceSinkWritesEachRecordOnceThroughCrashes',
+    'DeliveryIT#anAtLeastOnceSinkPassesWhenNothingMoreIsDeclared',
+    'DeliveryIT#aBoundedJobsOutputIsTakenAfterItsEnd',
+    'DeliveryIT#aJobThatStartsAtTheLatestOffsetsSeesOnlyWhatFollows',
+    'DeliveryIT#outputIsAwaitedThroughATopicBetweenTwoJobs',
+    'DeliveryIT#outputFromTheWallClockIsAwaitedByItsCount',
+    'PartitionsIT#anEmptyPartitionThatWillGoIdleIsNoFault',
+    'PartitionsIT#partitionsThatAllHaveRecordsCloseTheirWindows')
+  def crashed = [
+    'DeliveryIT#anExactlyOnceSinkWritesEachRecordOnceThroughCrashes',
+    'PartitionsIT#partitionsThatAllHaveRecordsCloseTheirWindows']
+  crashed.each { name ->
+    assert report.test(name).conditions.find { it.name == 'recovery' }.status == 'passed'
+  }
+
+  report.failed('DeliveryIT#anAtLeastOnceSinkRepeatsRecordsAfterACrash', 'recovery')
+  def stalled = report.failed('PartitionsIT#anEmptyPartitionHoldsTheWindowsBack', 'stalled-watermark')
+  assert stalled.message =~ /input-\p{XDigit}{8}-2/
+
+  def place = 'topic numbers, partition 1, offset 2'
+  report.threw('BadRecordsIT#aTombstoneBreaksTheDeserializer', place, 'a tombstone')
+  report.threw('BadRecordsIT#aMalformedRecordBreaksTheDeserializer', place, '"three"', 'NumberFormatException')
+}
+true
