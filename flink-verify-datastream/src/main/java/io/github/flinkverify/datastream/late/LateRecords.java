@@ -82,7 +82,7 @@ final class LateRecords implements OperatorProbe.RecordListener {
       recorder.dropped(
           record.getTimestamp(),
           probe.watermark(),
-          () -> probe.settings().sample(record.getValue()));
+          () -> probe.settings().sample(probe.text().of(record.getValue())));
     }
     return ours;
   }

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.runtime.execution.CancelTaskException;
@@ -36,6 +37,7 @@ public final class Deployment {
   private final Conductor conductor;
   private final Map<StreamTask<?, ?>, TaskProbe> tasks = new ConcurrentHashMap<>();
   private final List<OperatorProbe> operators = new CopyOnWriteArrayList<>();
+  private final Map<List<Object>, Object> shared = new ConcurrentHashMap<>();
   private final AtomicInteger opened = new AtomicInteger();
   private volatile boolean crashed;
   private volatile boolean failedOver;
@@ -98,6 +100,11 @@ public final class Deployment {
 
   public Layout layout() {
     return layout;
+  }
+
+  /** The one value of a type that specialists on any task keep about the operator at an index. */
+  public <T> T shared(int operator, Class<T> type, Supplier<T> first) {
+    return type.cast(shared.computeIfAbsent(List.of(operator, type), key -> first.get()));
   }
 
   public Traffic traffic() {

@@ -137,7 +137,8 @@ public final class JobProbe {
     return requireNonNull(tapes.get(sink.index()));
   }
 
-  LatenessRecorder lateness(Node node) {
+  /** Where the arrivals at an operator are noted. */
+  public LatenessRecorder lateness(Node node) {
     return lateness.computeIfAbsent(node.index(), index -> new LatenessRecorder());
   }
 

@@ -26,7 +26,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
@@ -54,6 +53,7 @@ public final class OperatorProbe {
   private final List<RecordListener> listeners = new ArrayList<>();
   private final List<KeySelector<Object, ?>> keySelectors = new ArrayList<>();
   private final RequestWatch requests;
+  private final RecordText text = new RecordText();
   private @Nullable Object operator;
   private @Nullable StateSampler sampler;
   private List<States.Timers> timers = List.of();
@@ -71,6 +71,9 @@ public final class OperatorProbe {
   public interface RecordListener {
     /** Called before the operator has the record. */
     void before(int input, StreamRecord<Object> record) throws Exception;
+
+    /** Called when the operator has opened, before its first record. */
+    default void opened() {}
 
     /** Called once it has processed the record, unless the operator is chained to its input. */
     default void after(int input, StreamRecord<Object> record) throws Exception {}
@@ -199,6 +202,11 @@ public final class OperatorProbe {
     return task.job().disorder(node);
   }
 
+  /** What findings print for its records. */
+  public RecordText text() {
+    return text;
+  }
+
   public void advise(Advice better) {
     advice = better;
   }
@@ -226,6 +234,7 @@ public final class OperatorProbe {
     keyed = States.keyedBackend(operator()) != null;
     asyncState = Operators.hasAsyncState(operator());
     fieldsAtOpen = fields();
+    listeners.forEach(RecordListener::opened);
     for (int i = 0; job.triesTypes() && keyed && i < watermarks.length; i++) {
       keySelectors.add((KeySelector<Object, ?>) config.getStatePartitioner(i, loader()));
     }
@@ -434,12 +443,5 @@ public final class OperatorProbe {
 
   private void unreadable(String reason) {
     task.job().report(new Gap(Check.STATE_GROWTH, "for \"" + node.label() + "\"", reason));
-  }
-
-  private static final class Specialists {
-    static final List<Specialist> ALL =
-        ServiceLoader.load(Specialist.class, Specialist.class.getClassLoader()).stream()
-            .map(ServiceLoader.Provider::get)
-            .toList();
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -26,6 +27,7 @@ public final class OriginTap extends OutputTap {
   private final @Nullable Reordering reordering;
   private @Nullable SourceProbe gate;
   private @Nullable Lane ownLane;
+  private @Nullable ToLongFunction<Object> ownTime;
   private long seen;
   private long latest = Long.MIN_VALUE;
   private @Nullable Watermark unsent;
@@ -37,7 +39,11 @@ public final class OriginTap extends OutputTap {
       List<OperatorProbe> chained) {
     super(probe, parameters, chained);
     scripted = probe.task().job().plan().hasScriptedWatermarks(probe.node());
-    reordering = Reordering.of(probe, parameters, super::record);
+    reordering =
+        Reordering.of(
+            probe,
+            parameters,
+            held -> super.record(ownTime == null ? held : new StreamRecord<>(held.getValue())));
   }
 
   /** Emits a watermark of the script's or of a restore, whoever else makes them here. */
@@ -72,6 +78,18 @@ public final class OriginTap extends OutputTap {
     Operators.emitPeriodicWatermark(probe.operator());
   }
 
+  /**
+   * Describes an assigner that has no strategy, and stamps no record.
+   *
+   * @param time reads a record's event time from its value
+   */
+  public void assigns(ToLongFunction<Object> time, boolean canIdle) {
+    ownTime = time;
+    if (canIdle && ownLane != null) {
+      ownLane.canIdle();
+    }
+  }
+
   void made() {
     JobProbe job = probe.task().job();
     boolean periodic = job.plan().hasPeriodicWatermarks();
@@ -93,13 +111,17 @@ public final class OriginTap extends OutputTap {
   }
 
   @Override
-  void record(StreamRecord<Object> record) throws Exception {
+  void record(StreamRecord<Object> emitted) throws Exception {
+    StreamRecord<Object> record =
+        ownTime == null
+            ? emitted
+            : new StreamRecord<>(emitted.getValue(), ownTime.applyAsLong(emitted.getValue()));
     if (gate != null) {
       gate.beforeRecord();
     }
     if (record.hasTimestamp()) {
       if (ownLane != null) {
-        ownLane.event(record.getValue(), record.getTimestamp());
+        ownLane.event(probe.text().of(record.getValue()), record.getTimestamp());
       }
       if (record.getTimestamp() <= latest && latest != Long.MIN_VALUE) {
         flush();
@@ -110,7 +132,7 @@ public final class OriginTap extends OutputTap {
       sendWatermark();
     }
     if (reordering == null) {
-      super.record(record);
+      super.record(emitted);
     } else {
       reordering.offer(record, latest);
     }

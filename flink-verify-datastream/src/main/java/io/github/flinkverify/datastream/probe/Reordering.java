@@ -98,7 +98,9 @@ final class Reordering {
     } else if (record != null) {
       for (Held waiting : held) {
         waiting.firstToPass =
-            waiting.passed++ == 0 ? serializer.copy(record.getValue()) : waiting.firstToPass;
+            waiting.passed++ == 0
+                ? probe.text().of(serializer.copy(record.getValue()))
+                : waiting.firstToPass;
       }
       emit.accept(record);
       release(it -> it.passed >= it.distance);
@@ -125,7 +127,9 @@ final class Reordering {
             .report(
                 new Evidence.Departed(
                     probe.node().label(),
-                    settings.sample(waiting.record.getValue()) + " arrives after " + others));
+                    settings.sample(probe.text().of(waiting.record.getValue()))
+                        + " arrives after "
+                        + others));
       }
       emit.accept(waiting.record);
     }

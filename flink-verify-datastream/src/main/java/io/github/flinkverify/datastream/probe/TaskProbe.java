@@ -113,11 +113,11 @@ public final class TaskProbe {
     return probe;
   }
 
-  JobProbe job() {
+  public JobProbe job() {
     return deployment.job();
   }
 
-  Deployment deployment() {
+  public Deployment deployment() {
     return deployment;
   }
 

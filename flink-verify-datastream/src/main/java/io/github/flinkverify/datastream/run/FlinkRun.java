@@ -10,6 +10,7 @@ import io.github.flinkverify.datastream.probe.Deployment;
 import io.github.flinkverify.datastream.probe.JobObserver;
 import io.github.flinkverify.datastream.probe.JobProbe;
 import io.github.flinkverify.datastream.probe.ProbeFactory;
+import io.github.flinkverify.datastream.probe.Specialists;
 import io.github.flinkverify.datastream.time.ManualClock;
 import io.github.flinkverify.engine.Run;
 import io.github.flinkverify.engine.RunRequest;
@@ -231,6 +232,7 @@ public final class FlinkRun implements Run {
     if (request.condition().baseline() != null) {
       Graphs.nameTestSources(graph);
     }
+    Specialists.ALL.forEach(specialist -> specialist.prepare(graph));
     JobPlan plan = new JobPlan(graph, loader, clock != null, ProbeFactory::new);
     Cluster cluster = starting.get();
     int taken =
