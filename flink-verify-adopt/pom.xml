@@ -7,4 +7,24 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-adopt</artifactId>
+  <description>Runs a project's ordinary Flink tests under the checks. The plugin adds it to the test JVM.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-datastream</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>
