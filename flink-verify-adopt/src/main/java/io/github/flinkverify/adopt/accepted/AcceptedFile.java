@@ -93,7 +93,9 @@ record AcceptedFile(Path path, Path lock) {
 
   private static boolean precedes(Line line, Entry entry) {
     Entry other = line.entry();
-    return other == null ? line.text().strip().equals(FORMAT) : other.line().compareTo(entry.line()) <= 0;
+    return other == null
+        ? line.text().strip().equals(FORMAT)
+        : other.line().compareTo(entry.line()) <= 0;
   }
 
   private String text() throws IOException {
@@ -120,7 +122,8 @@ record AcceptedFile(Path path, Path lock) {
         }
         lines.add(new Line(line, remark || !begun ? null : Entry.parse(content)));
       } catch (IllegalArgumentException e) {
-        throw new SetupException(path + ", line " + (lines.size() + 1) + ": " + e.getMessage() + ".", e);
+        throw new SetupException(
+            path + ", line " + (lines.size() + 1) + ": " + e.getMessage() + ".", e);
       }
       begun |= !remark;
     }

@@ -81,7 +81,10 @@ public final class AcceptedFindings {
         .filter(entry -> verdict.findings().stream().noneMatch(entry::covers))
         .map(
             entry ->
-                "This is no longer found, and can go from " + file.path().getFileName() + ": " + entry.line())
+                "This is no longer found, and can go from "
+                    + file.path().getFileName()
+                    + ": "
+                    + entry.line())
         .toList();
   }
 
@@ -110,6 +113,8 @@ public final class AcceptedFindings {
   // A run at a lesser depth says nothing about the conditions that it left out.
   private static boolean wasChecked(Entry entry, Verdict verdict) {
     return verdict.conditions().stream()
-        .anyMatch(outcome -> outcome.check() == entry.check() && outcome.status() != Outcome.Status.NOT_RUN);
+        .anyMatch(
+            outcome ->
+                outcome.check() == entry.check() && outcome.status() != Outcome.Status.NOT_RUN);
   }
 }

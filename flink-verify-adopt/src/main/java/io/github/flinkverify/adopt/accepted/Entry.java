@@ -23,7 +23,12 @@ record Entry(String test, Check check, String operator, long most) {
   private static final String ANY = "*";
   // These name the first operator whose output changed, which a race can decide.
   private static final Set<Check> WHOLE_TEST =
-      EnumSet.of(Check.PARALLELISM, Check.RECOVERY, Check.STATE_BACKEND, Check.OBJECT_REUSE, Check.ORDERING);
+      EnumSet.of(
+          Check.PARALLELISM,
+          Check.RECOVERY,
+          Check.STATE_BACKEND,
+          Check.OBJECT_REUSE,
+          Check.ORDERING);
   private static final Pattern SPECIAL = Pattern.compile("[|%\\p{Cc}]|^\\s|\\s$|^\\*$");
   // SQL numbers its operators across the JVM, so the numbers depend on which tests came before.
   private static final Pattern SERIAL_NUMBER = Pattern.compile("\\[\\d+]");
@@ -54,20 +59,26 @@ record Entry(String test, Check check, String operator, long most) {
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        "\"" + cells.get(1) + "\" is none of the checks "
+                        "\""
+                            + cells.get(1)
+                            + "\" is none of the checks "
                             + Stream.of(Check.values()).map(Check::id).collect(joining(", "))));
     String count = cells.get(3);
     if (!count.matches("\\*|\\d{1,18}")) {
       throw new IllegalArgumentException("the count \"" + count + "\" must be a whole number or *");
     }
     return new Entry(
-        cells.get(0), check, cells.get(2), count.equals(ANY) ? Long.MAX_VALUE : Long.parseLong(count));
+        cells.get(0),
+        check,
+        cells.get(2),
+        count.equals(ANY) ? Long.MAX_VALUE : Long.parseLong(count));
   }
 
   static String escape(String name) {
     return SPECIAL
         .matcher(name)
-        .replaceAll(found -> HexFormat.of().withPrefix("%").formatHex(found.group().getBytes(UTF_8)));
+        .replaceAll(
+            found -> HexFormat.of().withPrefix("%").formatHex(found.group().getBytes(UTF_8)));
   }
 
   /** Whether it accepts a finding of its test. */
@@ -83,7 +94,8 @@ record Entry(String test, Check check, String operator, long most) {
   }
 
   String line() {
-    return String.join(" | ", test, check.id(), operator, most == Long.MAX_VALUE ? ANY : Long.toString(most));
+    return String.join(
+        " | ", test, check.id(), operator, most == Long.MAX_VALUE ? ANY : Long.toString(most));
   }
 
   private static String operator(Finding finding) {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Hooks {
 
   private static final String OURS = "io.github.flinkverify.";
-  private static final String JOB_CLIENT = "org.apache.flink.runtime.minicluster.MiniClusterJobClient";
+  private static final String JOB_CLIENT =
+      "org.apache.flink.runtime.minicluster.MiniClusterJobClient";
   private static final List<String> CLEANERS =
       List.of(
           "org.apache.flink.runtime.testutils.MiniClusterResource",
@@ -60,7 +61,8 @@ public final class Hooks {
   /** Called in {@code executeAsync(StreamGraph)}. No accessor tells an executor's cluster. */
   public static PipelineExecutor executor(PipelineExecutor own) {
     Object cluster = Reflect.find(own, "miniCluster");
-    return requireNonNull(listener).executor(own, cluster instanceof MiniCluster mini ? mini : null);
+    return requireNonNull(listener)
+        .executor(own, cluster instanceof MiniCluster mini ? mini : null);
   }
 
   /** Called on entry to a method of a cluster, or of a REST client, that concerns jobs. */

@@ -79,7 +79,11 @@ public final class Patches {
 
     @Override
     public MethodVisitor visitMethod(
-        int access, String name, String type, @Nullable String signature, String @Nullable [] thrown) {
+        int access,
+        String name,
+        String type,
+        @Nullable String signature,
+        String @Nullable [] thrown) {
       return new MethodVisitor(api, super.visitMethod(access, name, type, signature, thrown)) {
         @Override
         public void visitCode() {

@@ -18,20 +18,27 @@ record Conclusion(Verdict verdict, List<String> remarks, @Nullable Throwable fai
 
   /** Puts the test through its conditions, and weighs the findings against the accepted ones. */
   static Conclusion reach(
-      TestCase test, Settings settings, Attempt observed, Reruns reruns, AcceptedFindings accepted) {
+      TestCase test,
+      Settings settings,
+      Attempt observed,
+      Reruns reruns,
+      AcceptedFindings accepted) {
     Verdict verdict =
         Verifier.conclude(
             test, settings, observed, reruns::observed, error -> accepted.covers(test.id(), error));
     Throwable failure = observed.failure();
     if (!verdict.errors().isEmpty()) {
       return new Conclusion(
-          verdict, List.of(), failure == null ? new FindingsError(test.title(), verdict.errors()) : failure);
+          verdict,
+          List.of(),
+          failure == null ? new FindingsError(test.title(), verdict.errors()) : failure);
     }
     List<String> remarks = new ArrayList<>();
     if (failure != null && !verdict.allowed().isEmpty()) {
       // An accepted fault can break the assertions, which must still guard against other changes.
       failure = reruns.unobserved().failure();
-      remarks.add("An accepted finding fails it under observation, so its result is that of a run without.");
+      remarks.add(
+          "An accepted finding fails it under observation, so its result is that of a run without.");
     }
     if (failure == null) {
       remarks.addAll(accepted.settle(test.id(), verdict));

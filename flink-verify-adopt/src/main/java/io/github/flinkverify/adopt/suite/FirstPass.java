@@ -39,7 +39,11 @@ final class FirstPass implements TestExecutionListener {
   private final Map<TestIdentifier, Queue<Runnable>> postponed = new ConcurrentHashMap<>();
 
   FirstPass(
-      Launcher launcher, TestPlan plan, Settings settings, AcceptedFindings accepted, Suite.Listener results) {
+      Launcher launcher,
+      TestPlan plan,
+      Settings settings,
+      AcceptedFindings accepted,
+      Suite.Listener results) {
     this.launcher = launcher;
     this.places = new Places(plan);
     this.settings = settings;
@@ -74,11 +78,14 @@ final class FirstPass implements TestExecutionListener {
       return;
     }
     TestIdentifier outermost = places.outermost(place);
-    Queue<Runnable> later = postponed.computeIfAbsent(outermost, any -> new ConcurrentLinkedQueue<>());
+    Queue<Runnable> later =
+        postponed.computeIfAbsent(outermost, any -> new ConcurrentLinkedQueue<>());
     Watch watch = watches.take(place);
     Jobs jobs = watch.close();
     Attempt observed = jobs == null ? null : jobs.finish(result.getThrowable().orElse(null));
-    if (jobs != null && observed != null && result.getStatus() != TestExecutionResult.Status.ABORTED) {
+    if (jobs != null
+        && observed != null
+        && result.getStatus() != TestExecutionResult.Status.ABORTED) {
       results.executionPostponed(place);
       later.add(() -> conclude(place, jobs.parallelism(), observed, watch.escapes()));
     } else if (place.isTest() || place.getSource().orElse(null) instanceof MethodSource) {
@@ -95,13 +102,18 @@ final class FirstPass implements TestExecutionListener {
     }
   }
 
-  private void conclude(TestIdentifier place, int parallelism, Attempt observed, List<String> escapes) {
+  private void conclude(
+      TestIdentifier place, int parallelism, Attempt observed, List<String> escapes) {
     results.executionStarted(place);
     TestExecutionResult result;
     try {
       Conclusion conclusion =
           Conclusion.reach(
-              places.testCase(place, parallelism), settings, observed, new Reruns(launcher, place), accepted);
+              places.testCase(place, parallelism),
+              settings,
+              observed,
+              new Reruns(launcher, place),
+              accepted);
       Verdicts.publish(place.getUniqueId(), conclusion.verdictWith(notices(escapes)));
       result = conclusion.result();
     } catch (RuntimeException | Error e) {
@@ -114,7 +126,10 @@ final class FirstPass implements TestExecutionListener {
   private static Verdict unchecked(List<String> escapes) {
     List<Outcome> outcomes =
         Stream.of(Check.values())
-            .map(check -> new Outcome(check, null, Outcome.Status.NOT_RUN, "unchecked: " + escapes.get(0)))
+            .map(
+                check ->
+                    new Outcome(
+                        check, null, Outcome.Status.NOT_RUN, "unchecked: " + escapes.get(0)))
             .toList();
     return new Verdict(List.of(), List.of(), outcomes, notices(escapes), List.of(), Map.of());
   }

@@ -49,7 +49,9 @@ record Places(TestPlan plan) {
   // Jupiter numbers the invocations in the id, and JUnit 4 names them in brackets.
   private static String invocation(TestIdentifier test) {
     boolean vintage = test.getUniqueId().startsWith("[engine:junit-vintage]");
-    return (vintage ? PARAMETER_SET.matcher(test.getDisplayName()) : INVOCATION.matcher(test.getUniqueId()))
+    return (vintage
+            ? PARAMETER_SET.matcher(test.getDisplayName())
+            : INVOCATION.matcher(test.getUniqueId()))
         .results()
         .map(match -> match.group(1))
         .collect(joining("."));

@@ -54,7 +54,8 @@ record Reruns(Launcher launcher, TestIdentifier test) {
     private final String id;
     private final @Nullable Function<Thread, Trial> opener;
     private final Watches watches = new Watches();
-    private volatile Attempt attempt = withNoJob(new AssertionError("The test did not start again."));
+    private volatile Attempt attempt =
+        withNoJob(new AssertionError("The test did not start again."));
 
     Pass(String id, @Nullable Function<Thread, Trial> opener) {
       this.id = id;

@@ -39,7 +39,8 @@ public final class Switchboard implements Hooks.Listener {
     List<Watch> watches = Watch.candidates();
     if (!StreamExecutionEnvironment.areExplicitEnvironmentsAllowed()
         || (watches.size() == 1 && watches.get(0).isHandsOff())
-        || given.keySet().stream().anyMatch(key -> CLUSTER_OPTIONS.stream().anyMatch(key::startsWith))) {
+        || given.keySet().stream()
+            .anyMatch(key -> CLUSTER_OPTIONS.stream().anyMatch(key::startsWith))) {
       return given;
     }
     Configuration options = Configuration.fromMap(settings.options("flink"));

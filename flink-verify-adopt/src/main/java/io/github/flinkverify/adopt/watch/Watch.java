@@ -22,7 +22,8 @@ public final class Watch {
   private @Nullable Jobs jobs;
   private boolean closed;
 
-  private Watch(@Nullable Watch parent, boolean handsOff, @Nullable Function<Thread, Trial> opener) {
+  private Watch(
+      @Nullable Watch parent, boolean handsOff, @Nullable Function<Thread, Trial> opener) {
     this.parent = parent;
     this.handsOff = handsOff;
     this.opener = opener;

@@ -44,7 +44,8 @@ class AcceptedFindingsTest {
   void whatVariesBetweenRunsIsLeftOut() throws IOException {
     accept("A#a", error(Check.RECOVERY, "sum", 1), error(Check.STATE_GROWTH, "Join[12]", 400));
 
-    assertThat(entries()).containsExactly("A#a | recovery | * | *", "A#a | state-growth | Join | *");
+    assertThat(entries())
+        .containsExactly("A#a | recovery | * | *", "A#a | state-growth | Join | *");
     assertThat(load().covers("A#a", error(Check.STATE_GROWTH, "Join[7]", 900))).isTrue();
   }
 
@@ -70,7 +71,10 @@ class AcceptedFindingsTest {
   void aFixedFindingIsPointedOutAndGoesOnlyWhenAccepting() throws IOException {
     accept("A#a", late("sum", 3));
 
-    assertThat(load().settle("A#a", verdict())).singleElement().asString().contains("no longer found");
+    assertThat(load().settle("A#a", verdict()))
+        .singleElement()
+        .asString()
+        .contains("no longer found");
     assertThat(entries()).hasSize(1);
     accept("A#a");
     assertThat(entries()).isEmpty();
@@ -82,7 +86,9 @@ class AcceptedFindingsTest {
     String letters = "|%*# \t\n\r\u2028\u3000é-a";
     for (int i = 0; i < 200; i++) {
       StringBuilder name = new StringBuilder();
-      random.ints(1 + random.nextInt(4), 0, letters.length()).forEach(at -> name.append(letters.charAt(at)));
+      random
+          .ints(1 + random.nextInt(4), 0, letters.length())
+          .forEach(at -> name.append(letters.charAt(at)));
       String test = "A#a" + i + name;
       accept(test, late(name.toString(), 1));
 
@@ -105,7 +111,9 @@ class AcceptedFindingsTest {
   void aBrokenFileIsRefusedByLineAndLeftAsItIs(String lines, String message) throws IOException {
     Files.writeString(file(), lines.replace('/', '\n'));
 
-    assertThatThrownBy(() -> accept("A#a")).isInstanceOf(SetupException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> accept("A#a"))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining(message);
     assertThat(file()).hasContent(lines.replace('/', '\n'));
   }
 

@@ -1,0 +1,38 @@
+import io.github.flinkverify.it.Build
+
+def outcomes = { test, check -> test.conditions.findAll { it.name == check && !it.part } }
+
+[1: 'target/new', 2: 'target/old'].each { n, folder ->
+  def build = Build.of(basedir, n).totals(19, 7, 0, 0)
+  def report = build.report(folder)
+
+  ['ExtensionTest', 'ExtendWithTest', 'HandStartedTest', 'BareTest'].each {
+    assert report.failed("$it#faulty", 'late-events').count == 1
+  }
+  report.failed('ClassRuleTest#faulty', 'recovery')
+  report.failed('BareTest#failsInParallel', 'parallelism')
+  ['ExtensionTest', 'ExtendWithTest$Inner', 'ClassRuleTest', 'HandStartedTest', 'BareTest'].each {
+    def sound = report.passed("$it#sound").test("$it#sound")
+    ['late-events', 'recovery', 'state-backend'].each { check ->
+      assert outcomes(sound, check)*.status == ['passed']
+    }
+  }
+
+  def abandoned = report.json().tests.findAll { it.className == 'it.RuleTest' }
+  assert abandoned.collect { [it.status, it.findings.findAll { it.severity == 'error' }*.check] }.toSet() ==
+      [['failed', ['late-events']], ['passed', []]].toSet()
+
+  ['ExtensionTest#followsItsJobById', 'ClassRuleTest#findsItsJobOnItsCluster'].each {
+    def test = report.passed(it).test(it)
+    assert outcomes(test, 'state-backend')*.status == ['passed']
+    assert outcomes(test, 'recovery')[0].reason.contains('cluster client')
+  }
+
+  report.passed('ExtensionTest#submitsAGraph', 'BareTest#runsLocally', 'BareTest#runsNoJob', 'BareTest#keepsItsParallelism')
+  build.logs(
+      'ExtensionTest.submitsAGraph: Unchecked: a job went straight to a cluster',
+      'BareTest.runsLocally: Unchecked: a job ran on a private cluster')
+  assert report.test('BareTest#runsLocally').conditions*.status.toSet() == ['not-run'].toSet()
+  assert !report.test('BareTest#runsNoJob').conditions
+  assert outcomes(report.test('BareTest#keepsItsParallelism'), 'parallelism')*.status == ['not-run']
+}
