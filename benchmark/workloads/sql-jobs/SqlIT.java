@@ -63,6 +63,9 @@ class SqlIT extends OnCluster {
         "rides",
         rides,
         Schema.newBuilder()
+            .column("id", "BIGINT")
+            .column("station", "STRING")
+            .column("cents", "BIGINT")
             .column("returned", "TIMESTAMP_LTZ(3)")
             .watermark("returned", "returned - INTERVAL '5' SECOND")
             .build());

@@ -22,6 +22,7 @@ record Project(Path folder, Side side, List<String> options) {
   static final Pattern TOTAL =
       Pattern.compile("Tests run: (\\d+), Failures: 0, Errors: 0, Skipped: 0");
 
+  private static final String ARCHIVING = "Archiving the libraries";
   private static final int LIMIT_MINUTES = 10;
 
   /** A run in which every test passed, with the figures that the tests noted. */
@@ -46,7 +47,9 @@ record Project(Path folder, Side side, List<String> options) {
   Run run(String... arguments) throws IOException, InterruptedException {
     List<String> offline = new ArrayList<>(List.of(arguments));
     offline.add("-o");
-    return execute(offline);
+    Run run = execute(offline);
+    // The first run at each depth ends by writing a class-data archive, so it is a warm-up too.
+    return Files.readString(log()).contains(ARCHIVING) ? execute(offline) : run;
   }
 
   /** Starts Maven, and stops it if it hangs, so that the other workloads still get their turn. */
