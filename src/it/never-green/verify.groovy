@@ -2,7 +2,7 @@ import io.github.flinkverify.it.Build
 
 def all = Build.of(basedir, 1).logs('JUnit cannot run the pipeline test it.OverlookedIT.hidden', 'OverlookedIT$Inner.unreached')
 all.report('target/all')
-  .threw('NoJobIT#ownEnvironment', 'createLocalEnvironment')
+  .threw('NoJobIT#ownEnvironment', 'createLocalEnvironment', 'getExecutionEnvironment')
   .threw('NoJobIT#neverExecutes', 'ran no job')
   .threw('BrokenSetUpIT#neverBegins', 'no database')
   .passed('BrokenTearDownIT#runs')

@@ -8,7 +8,8 @@ build.report('target/first').passed('GivenIT#hasItsSettings', 'GivenIT#runsOnThe
 new File(basedir, 'target/first').eachFile { file ->
   secrets.each { assert !file.text.contains(it) : file }
 }
-assert new File(basedir, 'target/first/output.log').text.contains('printed ***')
+def output = new File(basedir, 'target/first/output.log').text
+assert output.contains('printed ***') && output.contains('Starting Flink Mini Cluster')
 
 def doubler = new File(basedir, 'target/site/jacoco/jacoco.csv').readLines().find { it.contains('Doubler') }.split(',')
 assert doubler[4].toInteger() > 0

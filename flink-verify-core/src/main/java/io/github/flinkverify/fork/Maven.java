@@ -47,9 +47,13 @@ final class Maven {
 
   private void listen(DataInputStream input) {
     try {
-      while (true) {
-        requests.add(Wire.read(input));
-      }
+      Message request;
+      do {
+        request = Wire.read(input);
+        requests.add(request);
+      } while (!(request instanceof Message.Quit));
+      // An exiting JVM waits 300 ms for a thread that is still reading, so now watch Maven itself.
+      ProcessHandle.current().parent().ifPresent(maven -> maven.onExit().thenRun(this::perish));
     } catch (IOException e) {
       perish();
     }

@@ -69,7 +69,7 @@ abstract class JvmMojo extends SettingsMojo {
   @Parameter(property = "flink-verify.debugPort", defaultValue = "5005")
   private int debugPort;
 
-  /** The level of the engine's log, unless the project configures Log4j itself. */
+  /** The level of the engine's log, unless the test resources configure Log4j. */
   @Parameter(property = "flink-verify.logLevel", defaultValue = "WARN")
   private String logLevel;
 
@@ -140,6 +140,11 @@ abstract class JvmMojo extends SettingsMojo {
     return new Libraries(session.getRepositorySession().getLocalRepository().getBasedir().toPath());
   }
 
+  /** The launch with an archive, unless the order of its classpath rules one out. */
+  Launch archivedIfSafe(Launch launch) {
+    return classArchive && libraries().canComeFirst(launch.classpath()) ? archived(launch) : launch;
+  }
+
   Launch archived(Launch launch) {
     // Only the deeper runs load the code for checkpoints and RocksDB.
     boolean quick = Settings.of(launch.start().properties()).depth() == Depth.QUICK;
@@ -204,7 +209,8 @@ abstract class JvmMojo extends SettingsMojo {
                 .orElseThrow(
                     () -> new SetupException("No JDK in toolchains.xml provides " + jdkToolchain));
     if (toolchain == null) {
-      return Path.of(System.getProperty("java.home"), "bin", "java");
+      return Path.of(
+          System.getProperty("java.home"), "bin", File.separatorChar == '/' ? "java" : "java.exe");
     }
     String java = toolchain.findTool("java");
     if (java == null) {

@@ -2,11 +2,11 @@ package io.github.flinkverify.maven;
 
 import io.github.flinkverify.engine.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
+import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.jvm.Launch;
 import io.github.flinkverify.maven.project.Gate;
 import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.maven.project.Reactor;
-import io.github.flinkverify.maven.run.Interruption;
 import io.github.flinkverify.maven.run.Plan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
@@ -109,44 +109,49 @@ public class TestMojo extends RunMojo {
       Reports reports = run.report();
       reports.publishToGitHub(System.getenv(), System.out);
       if (run.checkedAnything()) {
-        forks.archiveClasses(getLog());
+        forks.archiveClasses(getLog(), interruption);
       }
       return reports.totals();
     }
   }
 
-  // The cluster starts while Maven compiles, but is kept only if compiling changed nothing.
   private Forks compileAndStart() throws IOException, LifecycleExecutionException {
     List<Path> classpath = classpath();
-    MavenProject built = project;
-    if (compilation().isDue(project)) {
-      Listing before = Listing.of(outputFolders());
-      Launch guess = guessLaunch(classpath);
-      Forks early = guess == null ? null : start(archived(guess));
-      boolean kept = false;
-      try {
-        built = compilation().run(project);
-        kept =
-            launch(built, classpath, List.of()).equals(guess)
-                && before.equals(Listing.of(outputFolders()));
-      } finally {
-        if (early != null && !kept) {
-          early.close();
-        }
+    if (!compilation().isDue(project)) {
+      return start(settledLaunch(project, classpath));
+    }
+    // The cluster starts while Maven compiles, but is kept only if compiling changed nothing.
+    Listing before = Listing.of(outputFolders());
+    Forks early = startEarly(classpath);
+    Launch launch;
+    try {
+      launch = settledLaunch(compilation().run(project), classpath);
+      if (early != null
+          && early.launch().equals(launch)
+          && before.equals(Listing.of(outputFolders()))) {
+        Forks kept = early;
+        early = null;
+        return kept;
       }
-      if (early != null && kept) {
-        return early;
+    } finally {
+      if (early != null) {
+        early.close();
       }
     }
-    Files.createDirectories(testClasses());
-    return start(archived(launch(built, classpath, List.of())));
+    return start(launch);
   }
 
-  private @Nullable Launch guessLaunch(List<Path> classpath) {
+  private Launch settledLaunch(MavenProject built, List<Path> classpath) throws IOException {
+    Files.createDirectories(testClasses());
+    return archivedIfSafe(launch(built, classpath, List.of()));
+  }
+
+  private @Nullable Forks startEarly(List<Path> classpath) throws IOException {
+    if (debug || !Files.isDirectory(testClasses())) {
+      return null;
+    }
     try {
-      return debug || !Files.isDirectory(testClasses())
-          ? null
-          : launch(project, classpath, List.of());
+      return start(archived(launch(project, classpath, List.of())));
     } catch (SetupException e) {
       // The argLine can need a property that a plugin has yet to set. If not, this comes again.
       return null;

@@ -2,8 +2,8 @@ package io.github.flinkverify.maven;
 
 import io.github.flinkverify.engine.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
+import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.project.Sources;
-import io.github.flinkverify.maven.run.Interruption;
 import io.github.flinkverify.maven.run.Plan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
@@ -67,8 +67,8 @@ public final class WatchMojo extends RunMojo {
       built = compile(modules);
     }
     List<Path> classpath = classpath();
-    List<Path> kept = classpath.stream().filter(libraries()::contains).toList();
-    List<Path> reloaded = classpath.stream().filter(entry -> !kept.contains(entry)).toList();
+    List<Path> kept = libraries().those(classpath, true);
+    List<Path> reloaded = libraries().those(classpath, false);
     Files.createDirectories(testClasses());
     try (Forks forks = start(archived(launch(built.get(), kept, reloaded)))) {
       while (true) {

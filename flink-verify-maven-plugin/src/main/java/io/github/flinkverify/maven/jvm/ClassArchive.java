@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.github.flinkverify.fork.Leftovers;
+import io.github.flinkverify.fork.Rehearsal;
 import io.github.flinkverify.maven.project.Listing;
 import java.io.File;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -22,14 +24,18 @@ import java.util.stream.Stream;
  *
  * <p>It holds nothing of the project, and is named for the JDK, the options and the jars that it
  * was made with, so any build can share it and none finds a stale one. The first JVM only lists the
- * classes that it loads. Another one writes them out afterwards, with no test and no agent in it.
+ * classes that it loads. Others write them out afterwards, with no test and no agent in them.
  *
+ * @param folder appears whole or not at all. It is empty if the JVM could write no archive.
  * @param jars the entries with which the classpath must begin
  */
-public record ClassArchive(Path file, List<Path> jars) {
+public record ClassArchive(Path folder, List<Path> jars) {
 
   private static final int MOST_KEPT = 8;
   private static final long WRITE_SECONDS = 120;
+  private static final long POLL_MILLIS = 20;
+  private static final String BASE = "base.jsa";
+  private static final String TOP = "top.jsa";
   // The collector and the size of the heap decide how classes are laid out.
   private static final Pattern SHAPING_OPTION = Pattern.compile("-XX:[+-]Use\\w+|-Xmx\\w+");
 
@@ -44,35 +50,52 @@ public record ClassArchive(Path file, List<Path> jars) {
     Listing files = Listing.of(Stream.concat(Stream.of(modules), jars.stream()).toList());
     String identity = List.of(modules, jars, files.files(), shaping(launch), workload).toString();
     return new ClassArchive(
-        cache.resolve(UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)) + ".jsa"), jars);
+        cache.resolve(UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString()), jars);
   }
 
   /** The options by which a JVM uses the archive, or else lists its classes for one. */
   List<String> options(Path classList) {
-    if (!Files.exists(file)) {
+    if (!Files.isDirectory(folder)) {
       return List.of("-XX:DumpLoadedClassList=" + classList);
     }
     // The archives used longest ago make way for new ones.
-    file.toFile().setLastModified(System.currentTimeMillis());
-    return file.toFile().length() == 0 ? List.of() : List.of("-XX:SharedArchiveFile=" + file);
+    folder.toFile().setLastModified(System.currentTimeMillis());
+    return reading(folder);
   }
 
-  /** Writes the archive, unless another build has done so meanwhile. */
-  void write(Launch launch, byte[] classList) throws IOException, InterruptedException {
-    if (Files.exists(file)) {
+  /** Writes the archive, unless another build does so first. */
+  void write(Launch launch, byte[] classList, Interruption interruption)
+      throws IOException, InterruptedException {
+    if (Files.exists(folder)) {
       return;
     }
-    Path cache = Files.createDirectories(file.resolveSibling(".").normalize());
+    Path cache = Files.createDirectories(folder.resolveSibling(".").normalize());
     Path work = Files.createTempDirectory(cache, "writing-");
     try {
-      Path written = work.resolve("classes.jsa");
-      if (!dump(launch, Files.write(work.resolve("classes"), classList), written, work)) {
-        // An empty file spares later builds the attempt, as on a JVM that has no such archives.
-        Files.deleteIfExists(written);
-        Files.createFile(written);
+      Path written = Files.createDirectory(work.resolve("archive"));
+      Path list = Files.write(work.resolve("classes"), classList);
+      Path base = written.resolve(BASE);
+      dump(
+          launch,
+          interruption,
+          work,
+          base,
+          List.of(
+              "-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + base));
+      // Flink unpacks its RPC layer into a class loader of its own, which only a running JVM
+      // archives.
+      if (Files.exists(base) && jars.toString().contains("flink-rpc-akka-loader")) {
+        List<String> rehearsal = new ArrayList<>(JvmOptions.of(shaping(launch), Map.of(), false));
+        rehearsal.addAll(reading(written));
+        rehearsal.add("-XX:ArchiveClassesAtExit=" + written.resolve(TOP));
+        rehearsal.add(Rehearsal.class.getName());
+        dump(launch, interruption, work, written.resolve(TOP), rehearsal);
       }
-      written.toFile().setWritable(true);
-      Files.move(written, file, ATOMIC_MOVE);
+      Files.move(written, folder, ATOMIC_MOVE);
+    } catch (IOException e) {
+      if (!Files.isDirectory(folder)) {
+        throw e;
+      }
     } finally {
       Leftovers.delete(work);
     }
@@ -85,26 +108,45 @@ public record ClassArchive(Path file, List<Path> jars) {
     }
   }
 
-  private boolean dump(Launch launch, Path classList, Path written, Path work)
+  private void dump(
+      Launch launch, Interruption interruption, Path work, Path output, List<String> options)
       throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(shaping(launch));
     arguments.add("-XX:+PerfDisableSharedMem");
     arguments.add("-XX:ErrorFile=" + work.resolve("crash.log"));
-    arguments.add("-Xshare:dump");
-    arguments.add("-XX:SharedClassListFile=" + classList);
-    arguments.add("-XX:SharedArchiveFile=" + written);
+    arguments.add("-Djava.io.tmpdir=" + work);
+    arguments.addAll(options);
     ProcessBuilder command = JavaCommand.of(launch, jars, arguments, work);
     command.environment().keySet().removeAll(JvmOptions.OPTION_VARIABLES);
     Process dump = command.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(WRITE_SECONDS);
+    boolean ended;
     try {
-      boolean ended = dump.waitFor(WRITE_SECONDS, TimeUnit.SECONDS);
-      if (ended && dump.exitValue() > Death.SIGNALLED) {
-        throw new IOException("The JVM that was writing it was stopped.");
+      while (dump.isAlive() && System.nanoTime() - deadline < 0) {
+        interruption.pause(POLL_MILLIS);
       }
-      return ended && dump.exitValue() == 0;
+      ended = !dump.isAlive();
     } finally {
       dump.destroyForcibly().onExit().join();
     }
+    if (ended && dump.exitValue() > Death.SIGNALLED) {
+      throw new IOException("The JVM that was writing them was stopped.");
+    }
+    if (dump.exitValue() != 0) {
+      Files.deleteIfExists(output);
+    }
+  }
+
+  private static List<String> reading(Path folder) {
+    List<String> layers =
+        Stream.of(BASE, TOP)
+            .map(folder::resolve)
+            .takeWhile(Files::exists)
+            .map(Path::toString)
+            .toList();
+    return layers.isEmpty()
+        ? List.of()
+        : List.of("-XX:SharedArchiveFile=" + String.join(File.pathSeparator, layers));
   }
 
   private static List<String> shaping(Launch launch) {

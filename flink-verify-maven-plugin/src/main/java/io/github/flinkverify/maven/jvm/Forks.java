@@ -54,7 +54,7 @@ public final class Forks implements AutoCloseable {
   }
 
   /** Writes the launch's archive if it is missing, from the JVMs that have been asked to quit. */
-  public void archiveClasses(Log console) {
+  public void archiveClasses(Log console, Interruption interruption) {
     ClassArchive archive = launch.archive();
     if (archive == null || all.isEmpty()) {
       return;
@@ -64,7 +64,7 @@ public final class Forks implements AutoCloseable {
       if (classes.length > 0) {
         discardAll();
         console.info("Archiving the libraries' classes, so that later runs start sooner.");
-        archive.write(launch, classes);
+        archive.write(launch, classes, interruption);
       }
     } catch (IOException e) {
       console.warn("The classes could not be archived, which only costs time: " + e);

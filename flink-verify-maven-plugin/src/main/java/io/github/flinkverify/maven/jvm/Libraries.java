@@ -18,10 +18,10 @@ public record Libraries(Path localRepository) {
   private static final Pattern UNORDERED =
       Pattern.compile(
           "(?i).*/|(.*/)?module-info\\.class|(META-INF/)?(MANIFEST|LICENSE|NOTICE|DEPENDENCIES)[^/]*"
-              + "|META-INF/services/org\\.apache\\.(flink|spark)\\..*");
+              + "|log4j2-test\\.properties|META-INF/services/org\\.apache\\.(flink|spark)\\..*");
 
-  /** Whether the entry is a released jar, or one of flink-verify's own. */
-  public boolean contains(Path entry) {
+  // A released jar, or one of flink-verify's own.
+  private boolean contains(Path entry) {
     if (!entry.startsWith(localRepository) || !entry.toString().endsWith(".jar")) {
       return false;
     }
@@ -30,32 +30,44 @@ public record Libraries(Path localRepository) {
   }
 
   /**
-   * The same launch with a class-data archive. A JVM uses one only if its jars come first on the
-   * classpath, so there is none if that would change what any name resolves to.
+   * Whether every name on a classpath would resolve as before if the libraries came first. A JVM
+   * uses an archive only if they do.
    */
-  public Launch archived(Launch launch, String workload) {
-    List<Path> jars = launch.classpath().stream().filter(this::contains).toList();
-    List<Path> others = launch.classpath().stream().filter(entry -> !contains(entry)).toList();
-    boolean userDecides =
-        launch.options().stream()
-            .anyMatch(option -> option.matches("-Xshare.*|-XX:(Shared|AOT|Archive).*"));
+  public boolean canComeFirst(List<Path> classpath) {
     try {
-      if (userDecides || overlap(others, jars)) {
-        return launch;
-      }
-      Path cache = localRepository.resolve(".cache").resolve("flink-verify");
+      return !overlap(those(classpath, false), those(classpath, true));
+    } catch (IOException e) {
+      // The JVM will say what is wrong with the jar, if it matters.
+      return false;
+    }
+  }
+
+  /** The same launch with the libraries first, and with their archive. */
+  public Launch archived(Launch launch, String workload) {
+    if (launch.options().stream()
+        .anyMatch(option -> option.matches("-Xshare.*|-XX:(Shared|AOT|Archive).*"))) {
+      return launch;
+    }
+    List<Path> jars = those(launch.classpath(), true);
+    Path cache = localRepository.resolve(".cache").resolve("flink-verify");
+    try {
       return new Launch(
           launch.java(),
           launch.options(),
-          Stream.concat(jars.stream(), others.stream()).toList(),
+          Stream.concat(jars.stream(), those(launch.classpath(), false).stream()).toList(),
           launch.environment(),
           launch.workingDirectory(),
           launch.start(),
           ClassArchive.of(launch, jars, workload, cache));
     } catch (IOException e) {
-      // The JVM will say what is wrong with the jar or the executable, if it matters.
+      // The executable is missing, which starting it will tell.
       return launch;
     }
+  }
+
+  /** The entries that are libraries, or those that are not. */
+  public List<Path> those(List<Path> classpath, boolean libraries) {
+    return classpath.stream().filter(entry -> contains(entry) == libraries).toList();
   }
 
   private static boolean overlap(List<Path> entries, List<Path> jars) throws IOException {

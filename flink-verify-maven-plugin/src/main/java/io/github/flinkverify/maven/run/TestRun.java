@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Message.Node;
 import io.github.flinkverify.maven.jvm.Forks;
+import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.RunFacts;

@@ -34,9 +34,11 @@ class LibrariesTest {
   void aProjectThatPatchesALibraryKeepsItsPlaceOnTheClasspath() throws IOException {
     Path jar = jar("repository/lib/1/lib-1.jar", "lib/A.class");
     Files.createFile(Files.createDirectories(root.resolve("classes/lib")).resolve("A.class"));
-    Launch launch = archived(root.resolve("classes"), jar);
-    assertThat(launch.archive()).isNull();
-    assertThat(launch.classpath()).containsExactly(root.resolve("classes"), jar);
+    Libraries libraries = new Libraries(root.resolve("repository"));
+    assertThat(libraries.canComeFirst(List.of(root.resolve("classes"), jar))).isFalse();
+
+    Files.move(root.resolve("classes/lib/A.class"), root.resolve("classes/lib/B.class"));
+    assertThat(libraries.canComeFirst(List.of(root.resolve("classes"), jar))).isTrue();
   }
 
   private Launch archived(Path... classpath) {

@@ -1,4 +1,4 @@
-package io.github.flinkverify.maven.run;
+package io.github.flinkverify.maven.jvm;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
