@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-adopt</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
       <artifactId>flink-verify-table</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -123,6 +123,10 @@ abstract class RunMojo extends JvmMojo {
 
   private List<String> repeatArguments() {
     List<String> arguments = new ArrayList<>();
+    if (adopt) {
+      // The pom does not name this plugin, so Maven cannot find it by its prefix.
+      arguments.add(goal.getPlugin().getId() + ":test");
+    }
     if (!project.isExecutionRoot()) {
       arguments.addAll(List.of("-pl", ":" + project.getArtifactId(), "-am"));
     }

@@ -102,7 +102,7 @@ public class TestMojo extends RunMojo {
       run.execute();
       forks.quit();
       if (run.foundNone()) {
-        noTests(plan.selection().whyNone()).ifPresent(run::fail);
+        noTests(plan.selection().whyNone(adopt)).ifPresent(run::fail);
       } else {
         reactor().content(project);
       }

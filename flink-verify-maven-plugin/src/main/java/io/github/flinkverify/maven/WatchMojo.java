@@ -114,7 +114,7 @@ public final class WatchMojo extends RunMojo {
     TestRun run = new TestRun(plan, forks, interruption, getLog());
     run.execute();
     if (run.foundNone()) {
-      run.fail(plan.selection().whyNone());
+      run.fail(plan.selection().whyNone(adopt));
     }
     run.report();
     if (run.wasInterrupted()) {

@@ -29,7 +29,8 @@ record Entry(String test, Check check, String operator, long most) {
           Check.STATE_BACKEND,
           Check.OBJECT_REUSE,
           Check.ORDERING);
-  private static final Pattern SPECIAL = Pattern.compile("[|%\\p{Cc}]|^\\s|\\s$|^\\*$");
+  private static final Pattern SPECIAL =
+      Pattern.compile("[|%\\p{Cc}]|^\\p{javaWhitespace}|\\p{javaWhitespace}\\z|^\\*\\z");
   // SQL numbers its operators across the JVM, so the numbers depend on which tests came before.
   private static final Pattern SERIAL_NUMBER = Pattern.compile("\\[\\d+]");
 

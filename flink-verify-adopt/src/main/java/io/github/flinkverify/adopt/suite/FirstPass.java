@@ -126,10 +126,7 @@ final class FirstPass implements TestExecutionListener {
   private static Verdict unchecked(List<String> escapes) {
     List<Outcome> outcomes =
         Stream.of(Check.values())
-            .map(
-                check ->
-                    new Outcome(
-                        check, null, Outcome.Status.NOT_RUN, "unchecked: " + escapes.get(0)))
+            .map(check -> new Outcome(check, null, Outcome.Status.NOT_RUN, escapes.get(0)))
             .toList();
     return new Verdict(List.of(), List.of(), outcomes, notices(escapes), List.of(), Map.of());
   }

@@ -98,20 +98,26 @@ final class Console {
       if (verdict == null || failed(test)) {
         continue;
       }
-      for (Outcome outcome : verdict.conditions()) {
-        if (outcome.status() == Outcome.Status.NOT_RUN) {
-          String part = outcome.part() == null ? "" : " (" + outcome.part() + ")";
-          gaps.computeIfAbsent(
-                  outcome.check().id() + part + ": " + outcome.reason(), gap -> new ArrayList<>())
-              .add(title(test));
-        }
-      }
+      // With no job observed, all the checks have one reason.
+      verdict.conditions().stream()
+          .filter(outcome -> outcome.status() == Outcome.Status.NOT_RUN)
+          .map(
+              outcome ->
+                  (verdict.jobs().isEmpty() ? "every check" : name(outcome))
+                      + ": "
+                      + outcome.reason())
+          .distinct()
+          .forEach(gap -> gaps.computeIfAbsent(gap, any -> new ArrayList<>()).add(title(test)));
     }
     gaps.forEach(
         (gap, titles) -> {
           String where = titles.size() == 1 ? titles.get(0) : titles.size() + " tests";
           print(log::info, "Not run in " + where + ": " + gap);
         });
+  }
+
+  private static String name(Outcome outcome) {
+    return outcome.check().id() + (outcome.part() == null ? "" : " (" + outcome.part() + ")");
   }
 
   private String excerpt(Problem problem) {

@@ -29,6 +29,8 @@ final class Progress {
       waiting.remove(concluded.id());
       open.removeIf(node -> node.id().equals(concluded.id()));
       ledger.add(concluded.result());
+    } else if (event instanceof Message.Postponed postponed) {
+      waiting.put(postponed.node().id(), postponed.node());
     } else if (event instanceof Message.Left left) {
       open.remove(left.node());
       if (left.node().methodName().isEmpty()) {

@@ -58,7 +58,7 @@ public final class Selection {
   }
 
   /** Why no test ran, when none was selected. */
-  public String whyNone() {
+  public String whyNone(boolean adopt) {
     List<String> filters = new ArrayList<>();
     if (!patterns.isEmpty()) {
       filters.add("\"" + patterns.getPluginParameterTest() + "\"");
@@ -69,9 +69,12 @@ public final class Selection {
     if (!excludedGroups.isEmpty()) {
       filters.add("the excluded groups " + excludedGroups);
     }
-    return filters.isEmpty()
-        ? "No test carries @PipelineTest."
-        : "No pipeline test matches " + String.join(" with ", filters) + ".";
+    if (filters.isEmpty()) {
+      return adopt ? "The project has no JUnit tests." : "No test carries @PipelineTest.";
+    }
+    return (adopt ? "No test matches " : "No pipeline test matches ")
+        + String.join(" with ", filters)
+        + ".";
   }
 
   // A pattern for a class also stands for the classes nested in it.

@@ -56,6 +56,17 @@ class ProgressTest {
     assertThat(progress.waiting()).containsExactly(SECOND);
   }
 
+  @Test
+  void aPostponedTestRunsAgainIfALaterOneTakesTheJvmAlong() {
+    enter(ENGINE, TYPE, FIRST);
+    progress.hear(new Message.Postponed(FIRST));
+    progress.hear(new Message.Left(FIRST));
+    enter(SECOND);
+    assertThat(progress.blame(DEATH)).isTrue();
+    assertThat(ledger.results()).extracting(TestResult::methodName).containsExactly("oneMore");
+    assertThat(progress.waiting()).containsExactly(ELSEWHERE, FIRST);
+  }
+
   private void enter(Node... nodes) {
     for (Node node : nodes) {
       progress.hear(new Message.Entered(node));
