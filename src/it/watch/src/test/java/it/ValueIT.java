@@ -10,6 +10,7 @@ class ValueIT {
   @PipelineTest
   void addsOne() throws Exception {
     assertEquals(
-        List.of(2), getExecutionEnvironment().fromData(1).map(Value::next).executeAndCollect(1));
+        List.of(2, 2, 2),
+        getExecutionEnvironment().fromData(1, 1, 1).map(Value::next).executeAndCollect(3));
   }
 }

@@ -1,5 +1,6 @@
 package io.github.flinkverify.maven.jvm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -63,8 +64,12 @@ public record ClassArchive(Path folder, List<Path> jars) {
     return reading(folder);
   }
 
+  boolean isEmpty() {
+    return reading(folder).isEmpty();
+  }
+
   /** Writes the archive, unless another build does so first. */
-  void write(Launch launch, byte[] classList, Interruption interruption)
+  void write(Launch launch, List<String> classList, Interruption interruption)
       throws IOException, InterruptedException {
     if (Files.exists(folder)) {
       return;
@@ -73,7 +78,10 @@ public record ClassArchive(Path folder, List<Path> jars) {
     Path work = Files.createTempDirectory(cache, "writing-");
     try {
       Path written = Files.createDirectory(work.resolve("archive"));
-      Path list = Files.write(work.resolve("classes"), classList);
+      // Java 18 and later also list the classes of other loaders, from files that are gone by now.
+      List<String> classes =
+          classList.stream().filter(line -> !line.contains(" source: ")).toList();
+      Path list = Files.write(work.resolve("classes"), classes, ISO_8859_1);
       Path base = written.resolve(BASE);
       dump(
           launch,

@@ -8,6 +8,7 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,9 +98,11 @@ public final class Fork implements AutoCloseable {
   }
 
   /** The classes that a JVM loaded before it quit, or nothing if it kept no list. */
-  byte[] loadedClasses() throws IOException, InterruptedException {
+  List<String> loadedClasses() throws IOException, InterruptedException {
     Path list = folder.resolve(CLASS_LIST);
-    return Files.exists(list) && exits() ? Files.readAllBytes(list) : new byte[0];
+    return Files.exists(list) && exits()
+        ? Files.readAllLines(list, StandardCharsets.ISO_8859_1)
+        : List.of();
   }
 
   @Override

@@ -60,11 +60,14 @@ public final class Forks implements AutoCloseable {
       return;
     }
     try {
-      byte[] classes = all.get(0).loadedClasses();
-      if (classes.length > 0) {
+      List<String> classes = all.get(0).loadedClasses();
+      if (!classes.isEmpty()) {
         discardAll();
         console.info("Archiving the libraries' classes, so that later runs start sooner.");
         archive.write(launch, classes, interruption);
+        if (archive.isEmpty()) {
+          console.info("This JVM could not write the archive, and will start without one.");
+        }
       }
     } catch (IOException e) {
       console.warn("The classes could not be archived, which only costs time: " + e);
