@@ -32,11 +32,5 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-cep</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

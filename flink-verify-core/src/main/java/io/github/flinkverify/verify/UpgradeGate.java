@@ -7,6 +7,7 @@ import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.finding.Finding;
 import io.github.flinkverify.finding.Severity;
 import io.github.flinkverify.observation.Evidence;
+import io.github.flinkverify.observation.Job;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -105,8 +106,7 @@ final class UpgradeGate {
     attempt.observation().gaps().stream()
         .filter(gap -> gap.check() == Check.UPGRADE)
         .forEach(ledger::skip);
-    if (!storedInput.equals(BaselineFolder.input(attempt.observation()))
-        && inputChanged(attempt, storedInput)) {
+    if (inputChanged(attempt, storedInput)) {
       ledger.skip("the test's input has changed since its baseline was stored", Check.UPGRADE);
       ledger.add(
           new Finding(
@@ -124,10 +124,13 @@ final class UpgradeGate {
     }
   }
 
-  // A job that failed on the stored state read only a part of its input. Storing reads all of it.
+  // The stored state can cut the input short, or fail the job. Then only a storing run reads all of
+  // it.
   private boolean inputChanged(Attempt attempt, String storedInput) {
-    if (attempt.passed()) {
-      return true;
+    if (attempt.passed()
+        && attempt.observation().jobs().stream().mapToLong(Job::inputRecords).max().orElse(0)
+            == lab.input()) {
+      return !storedInput.equals(BaselineFolder.input(attempt.observation()));
     }
     try {
       Path scratch = Files.createTempDirectory("flink-verify-baseline");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
 import org.apache.flink.runtime.state.HeapBroadcastState;
 import org.apache.flink.runtime.state.InternalPriorityQueue;
@@ -15,7 +16,6 @@ import org.apache.flink.runtime.state.internal.InternalKvState;
 import org.apache.flink.streaming.api.TimeDomain;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
-import org.apache.flink.streaming.api.operators.InternalTimerServiceImpl;
 import org.apache.flink.streaming.api.operators.KeyContext;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,7 @@ public final class States {
     return services == null
         ? List.of()
         : services.values().stream()
-            .filter(InternalTimerServiceImpl.class::isInstance)
+            .filter(service -> Reflect.find(service, "triggerTarget") != null)
             .map(Timers::new)
             .toList();
   }
@@ -100,6 +100,10 @@ public final class States {
       return Reflect.get(
           service,
           domain == TimeDomain.EVENT_TIME ? "eventTimeTimersQueue" : "processingTimeTimersQueue");
+    }
+
+    public TypeSerializer<Object> namespaces() {
+      return Reflect.get(service, "namespaceSerializer");
     }
 
     public long watermark() {

@@ -110,7 +110,7 @@ public final class Wiring {
 
   @SuppressWarnings("unchecked")
   public <T> Feed<T> replaceSource(String name, Class<T> type) {
-    Transformation<T> real = (Transformation<T>) take(name, "source", realSources);
+    Transformation<T> real = (Transformation<T>) find(name, "source", realSources);
     requireType(name, type, real.getOutputType());
     WatermarkStrategy<T> strategy =
         (WatermarkStrategy<T>)
@@ -119,16 +119,18 @@ public final class Wiring {
         feed(name, real.getUid() == null ? name : real.getUid(), real.getOutputType(), strategy);
     reachable().forEach(step -> Graphs.replaceInput(step, real, feed.stream().getTransformation()));
     environment().added().remove(real);
+    realSources.remove(real);
     return feed;
   }
 
   @SuppressWarnings("unchecked")
   public <T> Drain<T> replaceSink(String name, Class<T> type) {
-    Transformation<?> real = take(name, "sink", realSinks);
+    Transformation<?> real = find(name, "sink", realSinks);
     DataStream<T> input =
         new DataStream<>(environment(), (Transformation<T>) real.getInputs().get(0));
     requireType(name, type, input.getType());
     environment().added().remove(real);
+    realSinks.remove(real);
     return drain(name, input);
   }
 
@@ -215,12 +217,9 @@ public final class Wiring {
     return drain;
   }
 
-  private Transformation<?> take(String name, String kind, List<Transformation<?>> from) {
+  private Transformation<?> find(String name, String kind, List<Transformation<?>> from) {
     requireUnstarted();
-    Transformation<?> found =
-        Names.find(name, kind, from, Transformation::getUid, Transformation::getName);
-    from.remove(found);
-    return found;
+    return Names.find(name, kind, from, Transformation::getUid, Transformation::getName);
   }
 
   private List<Transformation<?>> unreplaced() {

@@ -1,0 +1,57 @@
+package io.github.flinkverify.datastream.internals;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.DayOfWeek;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ValuesTest {
+
+  record Sale(String shop, DayOfWeek day, List<Integer> amounts) {}
+
+  static final class Cached {
+    final int value;
+    transient String text;
+
+    Cached(int value, String text) {
+      this.value = value;
+      this.text = text;
+    }
+  }
+
+  @Test
+  void aDigestFollowsContentAndNotIdentity() {
+    assertThat(Values.digest(new Cached(1, "a")))
+        .isEqualTo(Values.digest(new Cached(1, "a")))
+        .isNotEqualTo(Values.digest(new Cached(2, "a")));
+    assertThat(Values.digest(List.of(1, 2))).isNotEqualTo(Values.digest(List.of(2, 1)));
+    assertThat(Values.digest(new LinkedHashSet<>(List.of(1, 2))))
+        .isEqualTo(Values.digest(new LinkedHashSet<>(List.of(2, 1))));
+  }
+
+  // Baselines store digests, so a change here would make each of them report a changed input.
+  @Test
+  void aDigestIsTheSameInEveryRelease() {
+    assertThat(Values.digest(new Sale("a", DayOfWeek.MONDAY, List.of(1)))).isEqualTo(0L);
+  }
+
+  @Test
+  void aDifferenceNamesItsFieldAndCanLeaveOutTransientOnes() {
+    assertThat(Values.difference(List.of(new Cached(1, "a")), List.of(new Cached(1, null)), true))
+        .isEqualTo(".text");
+    assertThat(Values.difference(new Cached(1, "a"), new Cached(1, null), false)).isNull();
+  }
+
+  @Test
+  void estrangedCopiesHashAlikeUnlessAnIdentityIsInside() throws Exception {
+    Sale plain = new Sale("a", null, List.of(1));
+    Sale withEnum = new Sale("a", DayOfWeek.MONDAY, List.of(1));
+
+    assertThat(Values.estrange(plain)).isNotSameAs(plain).hasSameHashCodeAs(plain);
+    assertThat(Values.estrange(withEnum))
+        .doesNotHaveSameHashCodeAs(withEnum)
+        .hasToString(withEnum.toString());
+  }
+}

@@ -1,0 +1,24 @@
+import io.github.flinkverify.it.Build
+
+def report = Build.of(basedir, 2).report('target/today/flink-verify-reports')
+
+[
+  changedUid            : 'has its uid',
+  changedUidInAScript   : 'has its uid',
+  missingUid            : 'has its uid',
+  incompatibleType      : 'Its type has changed',
+  keyOfAnotherType      : 'The type of its key',
+  otherKeyOfTheSameType : 'under other keys',
+  changedMaxParallelism : 'was 128, and is now 256',
+  reorderedEnumUnderKryo: 'to other values',
+].each { test, cause ->
+  def finding = report.failed("UpgradeIT#$test", 'upgrade')
+  assert finding.operator == 'totals' && finding.message.contains('state "total"') && finding.message.contains(cause)
+}
+
+for (test in ['UpgradeIT#soundReorderedEnumUnderItsOwnSerializer', 'UpgradeIT#soundWithANewFieldAndANewStep', 'UpgradeIT#soundScript', 'FormatIT#format1']) {
+  assert report.passed(test).test(test).conditions.any { it.name == 'upgrade' && it.status == 'passed' }
+}
+
+def changed = report.passed('UpgradeIT#soundWithALongerInput').test('UpgradeIT#soundWithALongerInput')
+assert changed.conditions.any { it.name == 'upgrade' && it.status == 'not-run' && it.reason.contains('input has changed') }
