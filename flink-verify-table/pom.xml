@@ -7,4 +7,35 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-table</artifactId>
+  <description>Flink SQL and Table API jobs: what their operators drop and keep, and scripts of them.</description>
+
+  <properties>
+    <flink-table.version>1.20.3</flink-table.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.flinkverify</groupId>
+      <artifactId>flink-verify-datastream</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink-table.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink-table.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>
