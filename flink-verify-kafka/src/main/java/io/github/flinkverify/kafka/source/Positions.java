@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** How far the sources of one run have read. Flink's threads write it, and the test's reads it. */
 public final class Positions {
@@ -48,10 +49,13 @@ public final class Positions {
   private final Set<Partition> everAssigned = ConcurrentHashMap.newKeySet();
   private final Set<Partition> bounded = ConcurrentHashMap.newKeySet();
   private final Map<Map.Entry<Partition, Long>, Integer> failures = new ConcurrentHashMap<>();
+  // Without it, the gaps in two restores would look alike: neither has a reader.
+  private final AtomicLong generation = new AtomicLong();
   private final Semaphore changes = new Semaphore(0);
 
   Cursor assign(Partition partition, long start, long stop) {
     Cursor cursor = new Cursor(partition, start, stop);
+    generation.incrementAndGet();
     open.add(cursor);
     if (stop != Long.MAX_VALUE) {
       bounded.add(partition);
@@ -87,7 +91,7 @@ public final class Positions {
   public Object snapshot() {
     Map<Cursor, Long> now = new HashMap<>();
     open.forEach(cursor -> now.put(cursor, cursor.next));
-    return now;
+    return List.of(generation.get(), now);
   }
 
   /** Why the records before {@code end} are not all read yet, if they are not. */
