@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.plan;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.github.flinkverify.datastream.internals.Graphs;
 import java.util.List;
@@ -70,9 +70,9 @@ public record Node(
     return isSource() || role == Role.ASSIGNER;
   }
 
-  /** The source or source function of a source. */
+  /** The source or source function of a source. For an input format, it is the factory. */
   public Object source() {
-    return requireNonNull(Graphs.source(factory));
+    return requireNonNullElse(Graphs.source(factory), factory);
   }
 
   /** Whether it is a source that says it will end. */
