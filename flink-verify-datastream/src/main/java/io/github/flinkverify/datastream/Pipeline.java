@@ -49,6 +49,16 @@ public final class Pipeline {
     return new Input<>(driver.wiring().input(type));
   }
 
+  /** The same, under a name that failures show and that is its uid. */
+  public <T> Input<T> input(String name, TypeInformation<T> type) {
+    return new Input<>(driver.wiring().input(name, type));
+  }
+
+  /** Makes a stream readable, under a name that failures show. */
+  public <T> Output<T> output(String name, DataStream<T> stream) {
+    return new Output<>(driver.wiring().drain(name, stream));
+  }
+
   /** Makes a main or side output of the job readable. */
   public <T> Output<T> output(DataStream<T> stream) {
     return new Output<>(driver.wiring().output(stream));

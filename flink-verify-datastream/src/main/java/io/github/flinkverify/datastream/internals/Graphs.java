@@ -150,6 +150,9 @@ public final class Graphs {
   }
 
   private static @Nullable Object function(StreamOperatorFactory<?> factory) {
-    return factory instanceof UdfStreamOperatorFactory<?> udf ? udf.getUserFunction() : null;
+    // The factory of an input or output format holds a function too, and does not say so.
+    return factory instanceof UdfStreamOperatorFactory<?> udf
+        ? udf.getUserFunction()
+        : Reflect.find(Reflect.find(factory, "operator"), "userFunction");
   }
 }

@@ -64,7 +64,10 @@ public final class Wiring {
   }
 
   public <T> Feed<T> input(TypeInformation<T> type) {
-    String name = "input " + (feeds.size() + 1);
+    return input("input " + (feeds.size() + 1), type);
+  }
+
+  public <T> Feed<T> input(String name, TypeInformation<T> type) {
     return feed(name, name, type, WatermarkStrategy.noWatermarks());
   }
 
@@ -206,7 +209,7 @@ public final class Wiring {
     return feed;
   }
 
-  private <T> Drain<T> drain(String name, DataStream<T> stream) {
+  public <T> Drain<T> drain(String name, DataStream<T> stream) {
     requireUnstarted();
     if (!stream.getExecutionEnvironment().equals(environment())) {
       throw new IllegalArgumentException(
