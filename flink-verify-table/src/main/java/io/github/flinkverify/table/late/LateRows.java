@@ -35,7 +35,7 @@ public final class LateRows implements OperatorProbe.RecordListener {
     Object operator = probe.operator();
     if (Operators.isEventTimePattern(operator)) {
       // The engine counts for every pattern. Only the words are SQL's.
-      declare("too late for MATCH_RECOGNIZE to see");
+      probe.watchLateness(new Lateness.Terms("too late for MATCH_RECOGNIZE to see", KEEP_THEM));
       probe.text().use(new InputRows(operator, 0)::readable);
     } else if (Timing.of(operator, 0) != null) {
       watcher = choose(operator);
