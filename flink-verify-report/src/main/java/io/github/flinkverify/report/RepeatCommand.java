@@ -22,7 +22,10 @@ public final class RepeatCommand {
    * @param mavenArguments as in {@link RunFacts}
    */
   public static String of(TestResult test, List<String> mavenArguments, SafeText text) {
-    List<String> words = new ArrayList<>(List.of("mvn", "flink-verify:test"));
+    List<String> words = new ArrayList<>(List.of("mvn"));
+    if (mavenArguments.isEmpty() || mavenArguments.get(0).startsWith("-")) {
+      words.add("flink-verify:test");
+    }
     mavenArguments.forEach(argument -> words.add(text.clean(argument)));
     String method = test.methodName().isEmpty() ? "" : "#" + test.methodName();
     words.add(property("test", SafeText.printable(test.className() + method)));

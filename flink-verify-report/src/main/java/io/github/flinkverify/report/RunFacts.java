@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param root the folder that source paths are given from: that of the repository, if known
  * @param testSources the folders of the tests' sources
  * @param mavenArguments what a command that repeats a test needs besides the goal, the test and the
- *     verdict's own properties, such as {@code -pl} and the module. They are not yet quoted.
+ *     verdict's own properties, such as {@code -pl} and the module. They are not yet quoted. If the
+ *     first is not an option, it is the goal, for a project that cannot resolve the prefix.
  */
 public record RunFacts(
     String module,

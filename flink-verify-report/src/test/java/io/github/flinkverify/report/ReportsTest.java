@@ -101,6 +101,14 @@ class ReportsTest {
   }
 
   @Test
+  void aGoalInFullTakesThePlaceOfThePrefix() {
+    List<String> arguments = List.of("a:b:1:test", "-Dflink-verify.adopt");
+
+    assertThat(RepeatCommand.of(Runs.passed("CartIT", "addsUp"), arguments, Runs.TEXT))
+        .isEqualTo("mvn a:b:1:test -Dflink-verify.adopt -Dflink-verify.test=CartIT#addsUp");
+  }
+
+  @Test
   void theWarmUpRuns() {
     assertThatNoException().isThrownBy(Reports::warmUp);
   }
