@@ -11,3 +11,4 @@ def report = Build.of(basedir, 2).totals(3, 2, 0, 0).report()
 report.passed('CountsTest#staysAsItWas')
 assert report.failed('CountsTest#losesMore', 'late-events').count == 2
 report.threw('CountsTest#breaksItsAssertion', 'expected: <[300, 0]> but was: <[300, 3100]>')
+true

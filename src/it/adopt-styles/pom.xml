@@ -46,6 +46,8 @@
   </dependencies>
 
   <build>
+    <!-- Classes compiled for one Flink do not all load on the other. -->
+    <directory>target/${flink.version}</directory>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -54,6 +56,19 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>@{coverageAgent} -Dfrom.argLine=1</argLine>
+          <systemPropertyVariables>
+            <from.properties>2</from.properties>
+          </systemPropertyVariables>
+          <environmentVariables>
+            <FROM_ENVIRONMENT>3</FROM_ENVIRONMENT>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

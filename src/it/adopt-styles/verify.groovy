@@ -3,7 +3,7 @@ import io.github.flinkverify.it.Build
 def outcomes = { test, check -> test.conditions.findAll { it.name == check && !it.part } }
 
 [1: 'target/new', 2: 'target/old'].each { n, folder ->
-  def build = Build.of(basedir, n).totals(19, 7, 0, 0)
+  def build = Build.of(basedir, n).totals(20, 7, 0, 0)
   def report = build.report(folder)
 
   ['ExtensionTest', 'ExtendWithTest', 'HandStartedTest', 'BareTest'].each {
@@ -28,7 +28,8 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
     assert outcomes(test, 'recovery')[0].reason.contains('cluster client')
   }
 
-  report.passed('ExtensionTest#submitsAGraph', 'BareTest#runsLocally', 'BareTest#runsNoJob', 'BareTest#keepsItsParallelism')
+  report.passed('ExtensionTest#submitsAGraph', 'BareTest#runsLocally', 'BareTest#runsNoJob', 'BareTest#keepsItsParallelism',
+      'BareTest#getsSurefiresSettings')
   build.logs(
       'ExtensionTest.submitsAGraph: Unchecked: a job went straight to a cluster',
       'BareTest.runsLocally: Unchecked: a job ran on a private cluster')
@@ -36,3 +37,4 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
   assert !report.test('BareTest#runsNoJob').conditions
   assert outcomes(report.test('BareTest#keepsItsParallelism'), 'parallelism')*.status == ['not-run']
 }
+true

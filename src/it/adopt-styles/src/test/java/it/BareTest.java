@@ -49,6 +49,13 @@ class BareTest {
   }
 
   @Test
+  void getsSurefiresSettings() {
+    assertEquals("1", System.getProperty("from.argLine"));
+    assertEquals("2", System.getProperty("from.properties"));
+    assertEquals("3", System.getenv("FROM_ENVIRONMENT"));
+  }
+
+  @Test
   void runsNoJob() {
     assertThrows(IllegalStateException.class, env::execute);
   }

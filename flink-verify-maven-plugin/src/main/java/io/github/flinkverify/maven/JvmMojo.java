@@ -10,6 +10,7 @@ import io.github.flinkverify.maven.jvm.Launch;
 import io.github.flinkverify.maven.jvm.Libraries;
 import io.github.flinkverify.maven.jvm.OutputLog;
 import io.github.flinkverify.maven.project.Dependencies;
+import io.github.flinkverify.maven.project.OwnTestSettings;
 import io.github.flinkverify.maven.project.TestClasspath;
 import io.github.flinkverify.maven.run.Secrets;
 import io.github.flinkverify.report.SafeText;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -104,14 +106,17 @@ abstract class JvmMojo extends SettingsMojo {
     if (!LOG_LEVELS.contains(level)) {
       throw refuse("logLevel", logLevel, "one of " + String.join(", ", LOG_LEVELS));
     }
+    Optional<String> inherited = ownSettings().argLine().filter(line -> argLine == null);
+    // Failsafe's can name a property of a later phase, such as that of a coverage agent.
+    String unset = inherited.isPresent() ? "" : null;
     List<String> options =
         new ArrayList<>(
             JvmOptions.parse(
-                Objects.toString(argLine, "@{argLine}"),
+                Objects.toString(argLine, inherited.orElse("@{argLine}")),
                 name ->
                     session
                         .getUserProperties()
-                        .getProperty(name, built.getProperties().getProperty(name))));
+                        .getProperty(name, built.getProperties().getProperty(name, unset))));
     if (!reloaded.isEmpty()) {
       // The JDK's caches refer softly to the classes of earlier runs.
       options.add(0, "-XX:SoftRefLRUPolicyMSPerMB=0");
@@ -119,7 +124,8 @@ abstract class JvmMojo extends SettingsMojo {
     if (debug) {
       options.add(JvmOptions.debugger(debugPort));
     }
-    Map<String, String> added = withoutNulls(environmentVariables);
+    Map<String, String> added =
+        ownSettings().below(withoutNulls(environmentVariables), "environmentVariables");
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.putAll(added);
     return new Launch(
@@ -164,7 +170,8 @@ abstract class JvmMojo extends SettingsMojo {
   }
 
   Map<String, String> systemProperties() {
-    Map<String, String> properties = withoutNulls(systemPropertyVariables);
+    Map<String, String> properties =
+        ownSettings().below(withoutNulls(systemPropertyVariables), "systemPropertyVariables");
     properties.putIfAbsent("basedir", project.getBasedir().getPath());
     session
         .getUserProperties()
@@ -195,6 +202,10 @@ abstract class JvmMojo extends SettingsMojo {
       throw refuse(name, value, "at least 1");
     }
     return value;
+  }
+
+  private OwnTestSettings ownSettings() {
+    return adopt ? OwnTestSettings.of(project) : OwnTestSettings.NONE;
   }
 
   private Path java() {

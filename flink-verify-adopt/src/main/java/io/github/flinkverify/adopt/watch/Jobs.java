@@ -57,6 +57,10 @@ public final class Jobs {
     return trial.finish(failure);
   }
 
+  static int parallelismOf(StreamGraph graph) {
+    return graph.getStreamNodes().stream().mapToInt(StreamNode::getParallelism).max().orElse(1);
+  }
+
   /** Starts a job on the test's own cluster or, if it has none, on the shared one. */
   synchronized JobClient start(StreamGraph graph, @Nullable MiniCluster own) throws Exception {
     ExecutionConfig config = graph.getExecutionConfig();
@@ -64,15 +68,11 @@ public final class Jobs {
     boolean reusesObjects = config.isObjectReuseEnabled();
     RunRequest request = trial.request();
     boolean serial = request.observed() != null && request.parallelism() == 1;
-    for (StreamNode node : graph.getStreamNodes()) {
-      parallelism = Math.max(parallelism, node.getParallelism());
-      if (serial) {
-        graph.setParallelism(node.getId(), 1);
-      }
-    }
+    parallelism = Math.max(parallelism, parallelismOf(graph));
     try {
       if (serial) {
         config.setParallelism(1);
+        graph.getStreamNodes().forEach(node -> graph.setParallelism(node.getId(), 1));
       }
       if (own == null) {
         return run.environment(new Configuration()).executeAsync(graph);

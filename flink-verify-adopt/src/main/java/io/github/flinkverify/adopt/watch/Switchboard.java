@@ -58,14 +58,16 @@ public final class Switchboard implements Hooks.Listener {
   public PipelineExecutor executor(PipelineExecutor own, @Nullable MiniCluster cluster) {
     return (pipeline, options, loader) -> {
       List<Watch> watches = Watch.candidates();
-      boolean reachable = cluster != null || options.containsKey(BARE);
+      StreamGraph graph = (StreamGraph) pipeline;
+      boolean reachable =
+          cluster != null || (options.containsKey(BARE) && fitsSharedCluster(graph, watches));
       Jobs jobs =
           reachable && watches.size() == 1 && !needsOwnExecutor(options)
               ? watches.get(0).admit()
               : null;
       return jobs == null
           ? own.execute(pipeline, options, loader)
-          : CompletableFuture.completedFuture(jobs.start((StreamGraph) pipeline, cluster));
+          : CompletableFuture.completedFuture(jobs.start(graph, cluster));
     };
   }
 
@@ -89,6 +91,21 @@ public final class Switchboard implements Hooks.Listener {
   @Override
   public void clearing(MiniCluster cluster) {
     observed().forEach(jobs -> jobs.endOn(cluster));
+  }
+
+  // On a private cluster, Flink gives a job as many slots as it asks for.
+  private boolean fitsSharedCluster(StreamGraph graph, List<Watch> watches) {
+    int slots = settings.slots() * settings.taskManagers();
+    boolean fits = Jobs.parallelismOf(graph) <= slots;
+    if (!fits) {
+      watches.forEach(
+          watch ->
+              watch.escaped(
+                  "a job needs more than the shared cluster's "
+                      + slots
+                      + " slots (flink-verify.slots)"));
+    }
+    return fits;
   }
 
   private static Stream<Jobs> observed() {
