@@ -9,6 +9,8 @@
 
   <modules>
     <module>datastream</module>
+    <module>adopt</module>
+    <module>kafka</module>
     <module>spark</module>
   </modules>
 </project>

@@ -11,6 +11,14 @@ public interface Engine {
    */
   void warmUp(Settings settings);
 
+  /**
+   * Until the result is closed, keeps what the calling thread sets up for the run that it opens
+   * next. A test's fields are initialised before its run can open.
+   */
+  default AutoCloseable expectRun(Settings settings) {
+    return () -> {};
+  }
+
   /** Watches the jobs that the calling thread starts from now until the run is finished. */
   Run open(RunRequest request);
 

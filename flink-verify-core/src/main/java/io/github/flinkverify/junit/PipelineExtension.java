@@ -17,7 +17,9 @@ import io.github.flinkverify.verify.Attempt;
 import io.github.flinkverify.verify.TestCase;
 import io.github.flinkverify.verify.Trial;
 import io.github.flinkverify.verify.Verifier;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +65,24 @@ public class PipelineExtension
     return twin
         ? ConditionEvaluationResult.disabled("It runs once for each of its invocations instead.")
         : ConditionEvaluationResult.enabled(null);
+  }
+
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> invocation,
+      ReflectiveInvocationContext<Constructor<T>> constructor,
+      ExtensionContext context)
+      throws Throwable {
+    List<AutoCloseable> expecting = new ArrayList<>();
+    try {
+      Settings settings = Settings.load(context::getConfigurationParameter);
+      Engines.all().forEach(engine -> expecting.add(engine.expectRun(settings)));
+      return invocation.proceed();
+    } finally {
+      for (AutoCloseable engine : expecting) {
+        engine.close();
+      }
+    }
   }
 
   @Override
@@ -163,7 +183,7 @@ public class PipelineExtension
     throw new SetupException(
         "The test ran no job on the shared cluster, so nothing was checked. Take the environment from"
             + " getExecutionEnvironment(), not from createLocalEnvironment() or a cluster of the test's"
-            + " own, and execute the job. A test that needs no job is a plain @Test.");
+            + " own, do so in the test, a field or @BeforeEach, and execute the job. A test that needs no job is a plain @Test.");
   }
 
   /** The verdict to publish and to fail the test by, given the one that the checks reached. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkverify.PipelineTest;
-import io.github.flinkverify.datastream.run.Context;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -157,7 +156,7 @@ class PipelineStepsTest {
     pipeline.load(
         () -> {
           StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-          DataStream<String> lines = env.socketTextStream("localhost", 0).name("lines");
+          DataStream<String> lines = env.fromElements("real").name("lines");
           lines
               .union(env.fromData("header").name("header"))
               .map(String::length)

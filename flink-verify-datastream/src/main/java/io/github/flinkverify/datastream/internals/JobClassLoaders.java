@@ -47,20 +47,22 @@ public final class JobClassLoaders implements ClassLoaderFactory {
         Reflect.set(libraries, FACTORY, new JobClassLoaders(factory, tests));
       }
     }
-    List<URL> classpath = new ArrayList<>(graph.getClasspaths());
+    // A graph is submitted again after a crash.
+    List<URL> classpath = new ArrayList<>(List.of(unmarked(graph.getClasspaths().stream())));
     classpath.add(MARK.toURL());
     graph.setClasspaths(classpath);
   }
 
   @Override
   public URLClassLoader createClassLoader(URL[] libraries) {
-    URL[] real =
-        Stream.of(libraries)
-            .filter(url -> !url.getPath().equals(MARK.getPath()))
-            .toArray(URL[]::new);
+    URL[] real = unmarked(Stream.of(libraries));
     return real.length == libraries.length
         ? flinks.createClassLoader(libraries)
         : new URLClassLoader(real, tests);
+  }
+
+  private static URL[] unmarked(Stream<URL> classpath) {
+    return classpath.filter(url -> !url.getPath().equals(MARK.getPath())).toArray(URL[]::new);
   }
 
   private static List<Object> libraryCaches(MiniCluster cluster) throws Exception {

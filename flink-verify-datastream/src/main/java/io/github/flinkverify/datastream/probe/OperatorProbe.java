@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
+import java.util.stream.StreamSupport;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.TimeDomain;
@@ -144,6 +145,13 @@ public final class OperatorProbe {
 
   public long recordsOut() {
     return tap.records();
+  }
+
+  /** How many splits a quiet source put in its last checkpoint. */
+  public long splits() {
+    return States.listStates(operator()).values().stream()
+        .mapToLong(state -> StreamSupport.stream(state.get().spliterator(), false).count())
+        .sum();
   }
 
   /** Whether a source had any split to put in the checkpoint before its crash. */
@@ -387,9 +395,7 @@ public final class OperatorProbe {
   void close(boolean crashed) {
     noteFirstTimer();
     if (crashed) {
-      savedSplits =
-          States.listStates(operator()).values().stream()
-              .anyMatch(state -> state.get().iterator().hasNext());
+      savedSplits = splits() > 0;
       Optional.ofNullable(sampler).ifPresent(StateSampler::sample);
       // A process that dies closes nothing, so a sink that flushes in close() must not get to.
       Object code = task.job().plan().isSink(node) ? Operators.userCode(operator()) : null;

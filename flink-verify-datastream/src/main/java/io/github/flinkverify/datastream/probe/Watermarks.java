@@ -29,10 +29,14 @@ public final class Watermarks {
         marks.bySubtask.put(node.index(), taps.stream().map(OriginTap::latest).toList());
         Map<String, Long> splits =
             marks.bySplit.computeIfAbsent(node.index(), index -> new HashMap<>());
+        // A split that has been silent since the last restore still stands where it did then.
+        splits.putAll(deployment.restored().bySplit(node));
         taps.forEach(
             tap ->
                 tap.splitLanes()
-                    .forEach((split, lane) -> splits.put(split, lane.standing().watermark())));
+                    .forEach(
+                        (split, lane) ->
+                            splits.merge(split, lane.standing().watermark(), Math::max)));
       }
     }
     return marks;

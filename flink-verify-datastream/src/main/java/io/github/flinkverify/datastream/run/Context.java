@@ -1,11 +1,10 @@
 package io.github.flinkverify.datastream.run;
 
 import io.github.flinkverify.datastream.internals.Contexts;
+import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironmentFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Context {
 
   private static final List<FlinkRun> ACTIVE = new ArrayList<>();
+  private static final ThreadLocal<List<TestEnvironment>> EARLY =
+      ThreadLocal.withInitial(ArrayList::new);
+  private static final ThreadLocal<FlinkRun> OWN = new ThreadLocal<>();
   private static @Nullable StreamExecutionEnvironmentFactory sharedBefore;
 
   private final FlinkRun run;
@@ -24,16 +26,46 @@ final class Context {
   Context(FlinkRun run) {
     this.run = run;
     localBefore = Contexts.swapLocal(run::environment);
+    OWN.set(run);
+    EARLY.get().forEach(environment -> environment.join(run));
+    EARLY.remove();
     synchronized (ACTIVE) {
       ACTIVE.add(run);
-      StreamExecutionEnvironmentFactory replaced = Contexts.swapShared(Context::onAnotherThread);
+      StreamExecutionEnvironmentFactory replaced =
+          Contexts.swapShared(options -> current().environment(options));
       if (ACTIVE.size() == 1) {
         remember(replaced);
       }
     }
   }
 
+  /** Until it is closed, makes environments that join the thread's next run. */
+  static AutoCloseable early(Settings settings) {
+    StreamExecutionEnvironmentFactory before =
+        Contexts.swapLocal(
+            options -> {
+              TestEnvironment environment = new TestEnvironment(settings, options, null);
+              EARLY.get().add(environment);
+              return environment;
+            });
+    return () -> Contexts.swapLocal(before);
+  }
+
+  /** The run of the calling thread, or else the only one. */
+  static FlinkRun current() {
+    synchronized (ACTIVE) {
+      if (OWN.get() == null && ACTIVE.size() != 1) {
+        throw new SetupException(
+            ACTIVE.isEmpty()
+                ? "This environment belongs to a pipeline test, and none is running."
+                : "While tests run concurrently, each must build and execute its job on its own thread.");
+      }
+      return OWN.get() == null ? ACTIVE.get(0) : OWN.get();
+    }
+  }
+
   void close() {
+    OWN.remove();
     Contexts.swapLocal(localBefore);
     synchronized (ACTIVE) {
       ACTIVE.remove(run);
@@ -45,15 +77,5 @@ final class Context {
 
   private static void remember(@Nullable StreamExecutionEnvironmentFactory factory) {
     sharedBefore = factory;
-  }
-
-  private static StreamExecutionEnvironment onAnotherThread(Configuration options) {
-    synchronized (ACTIVE) {
-      if (ACTIVE.size() != 1) {
-        throw new SetupException(
-            "While tests run concurrently, each must call getExecutionEnvironment() on its own thread.");
-      }
-      return ACTIVE.get(0).environment(options);
-    }
   }
 }

@@ -210,6 +210,16 @@ public final class Crashes {
             .anyMatch(it -> it.boundMillis() != null && it.worstDelayMillis() > it.boundMillis());
   }
 
+  // A reader with no partition holds the watermark back. That would be our doing, not the job's.
+  private boolean wouldStarve(Node node, int parallelism) {
+    return node.role() == Node.Role.SOURCE
+        && !node.isBounded()
+        && parallelism > node.parallelism()
+        && probe.plan().nodes().stream().anyMatch(probe.plan()::isTimed)
+        && job.current().instances(node).stream().mapToLong(OperatorProbe::splits).sum()
+            < parallelism;
+  }
+
   private void crashAtEachCut() {
     try {
       while (!pending.isEmpty()) {
@@ -273,7 +283,10 @@ public final class Crashes {
     Layout layout =
         parallelism == probe.plan().parallelism() && probe.plan().isScripted()
             ? deployment.layout()
-            : Layout.rescaled(probe.plan(), parallelism, this::isPinned);
+            : Layout.rescaled(
+                probe.plan(),
+                parallelism,
+                node -> isPinned(node) || wouldStarve(node, parallelism));
     if (baseline == null) {
       restore(savepoint, layout, doomed);
     } else {

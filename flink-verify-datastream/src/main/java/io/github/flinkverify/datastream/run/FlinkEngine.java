@@ -19,6 +19,12 @@ public final class FlinkEngine implements Engine {
   }
 
   @Override
+  public AutoCloseable expectRun(Settings settings) {
+    cluster();
+    return Context.early(settings);
+  }
+
+  @Override
   public Run open(RunRequest request) {
     SharedCluster shared = cluster();
     return FlinkRun.open(request, () -> shared.get(request.settings()));

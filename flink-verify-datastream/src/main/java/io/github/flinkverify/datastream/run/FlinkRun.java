@@ -74,13 +74,18 @@ public final class FlinkRun implements Run {
 
   /** An environment whose jobs run on the shared cluster. */
   public TestEnvironment environment(Configuration options) {
+    // The cluster starts while the job is being built.
     CompletableFuture<Cluster> starting = shared.get();
-    return environment(options, starting::join);
+    return environment(
+        options, () -> starting.join().flink().isRunning() ? starting.join() : sharedCluster());
   }
 
-  /** An environment whose jobs are watched on any cluster in this JVM. */
-  public TestEnvironment environment(Configuration options, Supplier<Cluster> cluster) {
-    TestEnvironment environment = new TestEnvironment(this, options, cluster);
+  /**
+   * An environment whose jobs are watched on any cluster in this JVM, or else on the shared one.
+   */
+  public TestEnvironment environment(Configuration options, @Nullable Supplier<Cluster> cluster) {
+    TestEnvironment environment = new TestEnvironment(request.settings(), options, cluster);
+    environment.join(this);
     onEnvironment.accept(environment);
     return environment;
   }
@@ -199,6 +204,14 @@ public final class FlinkRun implements Run {
         .orElse(null);
   }
 
+  boolean hasFinished() {
+    return finished;
+  }
+
+  Cluster sharedCluster() {
+    return shared.get().join();
+  }
+
   int parallelismFor(int asked) {
     boolean diagnosing = request.observed() != null && request.parallelism() == 1;
     if (request.parallelismChosen() || diagnosing) {
@@ -220,10 +233,6 @@ public final class FlinkRun implements Run {
       @Nullable ManualClock clock,
       Supplier<Cluster> starting)
       throws Exception {
-    if (finished) {
-      throw new SetupException(
-          "This environment belongs to a test that has ended. Call getExecutionEnvironment() in the test or in @BeforeEach.");
-    }
     boolean reusesObjects = graph.getExecutionConfig().isObjectReuseEnabled();
     if (request.condition().withoutObjectReuse()) {
       graph.getExecutionConfig().disableObjectReuse();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.cluster.Cluster;
 import io.github.flinkverify.datastream.time.ManualClock;
-import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,34 +32,50 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
 
   private static final String TARGET = "flink-verify";
 
-  private final @Nullable FlinkRun run;
+  private final @Nullable Supplier<Cluster> cluster;
+  private @Nullable FlinkRun run;
+  private @Nullable Integer askedParallelism;
   private @Nullable Consumer<TestEnvironment> beforeCompiling;
   private @Nullable ManualClock clock;
 
-  TestEnvironment(FlinkRun run, Configuration options, Supplier<Cluster> cluster) {
-    this(new Executors(run, cluster), run, options);
+  /** An environment whose jobs run on the given cluster, or else on the shared one. */
+  TestEnvironment(Settings settings, Configuration options, @Nullable Supplier<Cluster> cluster) {
+    this(new Executors(), configured(settings, options), cluster);
+    askedParallelism = options.getOptional(CoreOptions.DEFAULT_PARALLELISM).orElse(null);
+    super.setParallelism(settings.parallelism());
   }
 
-  private TestEnvironment(Executors executors, FlinkRun run, Configuration options) {
-    super(
-        executors,
-        configured(run.request(), options),
-        Thread.currentThread().getContextClassLoader());
-    this.run = run;
+  private TestEnvironment(
+      Executors executors, Configuration options, @Nullable Supplier<Cluster> cluster) {
+    super(executors, options, Thread.currentThread().getContextClassLoader());
+    this.cluster = cluster;
     executors.environment = this;
-    setParallelism(
-        options.getOptional(CoreOptions.DEFAULT_PARALLELISM).orElse(run.request().parallelism()));
   }
 
-  private static Configuration configured(RunRequest request, Configuration own) {
-    Configuration options = Configuration.fromMap(request.settings().options("flink"));
+  private static Configuration configured(Settings settings, Configuration own) {
+    Configuration options = Configuration.fromMap(settings.options("flink"));
     options.addAll(own);
     return options;
   }
 
+  /** Makes it a run's, at that run's parallelism. */
+  void join(FlinkRun owner) {
+    run = owner;
+    super.setParallelism(
+        owner.parallelismFor(
+            askedParallelism == null ? owner.request().parallelism() : askedParallelism));
+  }
+
   @Override
   public StreamExecutionEnvironment setParallelism(int parallelism) {
+    askedParallelism = parallelism;
     return super.setParallelism(run == null ? parallelism : run.parallelismFor(parallelism));
+  }
+
+  // One that is kept in a static field outlives its run, and serves the next.
+  private JobClient start(StreamGraph graph, ClassLoader loader) throws Exception {
+    FlinkRun owner = run == null || run.hasFinished() ? Context.current() : run;
+    return owner.start(graph, loader, clock, cluster == null ? owner::sharedCluster : cluster);
   }
 
   @Override
@@ -110,21 +126,14 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   /** The way from an environment to the run, in the three steps that Flink asks for. */
   private static final class Executors
       implements PipelineExecutorServiceLoader, PipelineExecutorFactory, PipelineExecutor {
-    private final FlinkRun run;
-    private final Supplier<Cluster> cluster;
     private @Nullable TestEnvironment environment;
-
-    Executors(FlinkRun run, Supplier<Cluster> cluster) {
-      this.run = run;
-      this.cluster = cluster;
-    }
 
     @Override
     public CompletableFuture<JobClient> execute(
         org.apache.flink.api.dag.Pipeline pipeline, Configuration options, ClassLoader loader)
         throws Exception {
       return CompletableFuture.completedFuture(
-          run.start((StreamGraph) pipeline, loader, requireNonNull(environment).clock, cluster));
+          requireNonNull(environment).start((StreamGraph) pipeline, loader));
     }
 
     @Override
