@@ -84,6 +84,7 @@ final class ApacheClient implements Client {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback has each result.
   public Map<Integer, Long> send(String topic, Iterator<WireRecord> records) {
     KafkaProducer<byte[], byte[]> writer = producer();
     Map<Integer, Long> ends = new ConcurrentHashMap<>();
@@ -94,16 +95,15 @@ final class ApacheClient implements Client {
           new ProducerRecord<>(
               topic, record.partition(), record.timestamp(), record.key(), record.value());
       record.headers().forEach(header -> sent.headers().add(header.name(), header.value()));
-      var unused =
-          writer.send(
-              sent,
-              (written, error) -> {
-                if (error == null) {
-                  ends.merge(written.partition(), written.offset() + 1, Math::max);
-                } else {
-                  failure.compareAndSet(null, error);
-                }
-              });
+      writer.send(
+          sent,
+          (written, error) -> {
+            if (error == null) {
+              ends.merge(written.partition(), written.offset() + 1, Math::max);
+            } else {
+              failure.compareAndSet(null, error);
+            }
+          });
     }
     writer.flush();
     Exception error = failure.get();
