@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.cluster;
 
+import io.github.flinkverify.datastream.rpc.LocalRpcSystem;
 import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.util.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +64,12 @@ public final class SharedCluster {
     try {
       Path scratch = Files.createTempDirectory("flink-verify");
       try {
-        MiniCluster flink = new MiniCluster(ClusterOptions.of(settings, scratch));
+        MiniCluster flink =
+            new MiniCluster(
+                ClusterOptions.of(settings, scratch),
+                () ->
+                    Reference.owned(
+                        new LocalRpcSystem(task -> Threads.daemon("flink-verify-rpc", task))));
         flink.start();
         return new Cluster(
             flink,

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,5 +57,41 @@ public final class Forwarding {
                   ? original.call(arguments)
                   : interceptor.call(arguments, original);
             });
+  }
+
+  /** Decides when a call on a wrapper reaches its target. */
+  public interface Dispatcher {
+    @Nullable Object dispatch(String name, Class<?> returned, Callable<@Nullable Object> call)
+        throws Exception;
+  }
+
+  /**
+   * An object of several interfaces. {@code direct} answers the methods that it has, and the rest
+   * go to {@code target} by way of the dispatcher.
+   */
+  public static Object implement(
+      List<Class<?>> types, Object direct, Object target, Dispatcher dispatcher) {
+    return Proxy.newProxyInstance(
+        Forwarding.class.getClassLoader(),
+        types.toArray(Class<?>[]::new),
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("equals") && method.getDeclaringClass() == Object.class) {
+            return proxy == arguments[0];
+          }
+          if (method.getDeclaringClass().isInstance(direct)) {
+            return new Original(direct, method).call(arguments);
+          }
+          return dispatcher.dispatch(
+              method.getName(),
+              method.getReturnType(),
+              () -> {
+                try {
+                  return new Original(target, method).call(arguments);
+                } catch (Throwable failure) {
+                  ExceptionUtils.rethrowException(failure);
+                  return null;
+                }
+              });
+        });
   }
 }
