@@ -39,6 +39,7 @@ public final class JobProbe {
   private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
   private final Map<Integer, Tape> tapes = new HashMap<>();
   private final Map<Integer, LatenessRecorder> lateness = new ConcurrentHashMap<>();
+  private final Map<Integer, Long> firstWaits = new ConcurrentHashMap<>();
   private final Set<Evidence> evidence = Collections.synchronizedSet(new LinkedHashSet<>());
   private final Set<Gap> gaps = Collections.synchronizedSet(new LinkedHashSet<>());
   private final AtomicLong laneSequence = new AtomicLong();
@@ -140,6 +141,18 @@ public final class JobProbe {
   /** Where the arrivals at an operator are noted. */
   public LatenessRecorder lateness(Node node) {
     return lateness.computeIfAbsent(node.index(), index -> new LatenessRecorder());
+  }
+
+  /** Notes that an operator holds a record for a watermark, though it may have set no timer yet. */
+  public void waitsFor(Node node, long watermark) {
+    firstWaits.merge(node.index(), watermark, Math::min);
+  }
+
+  /** The lowest watermark that an operator was seen to wait for, or MAX_VALUE. */
+  long firstTimer(Node node) {
+    return instances(node).stream()
+        .mapToLong(OperatorProbe::firstTimer)
+        .reduce(firstWaits.getOrDefault(node.index(), Long.MAX_VALUE), Math::min);
   }
 
   Lane newLane(boolean ownWatermarks) {

@@ -46,11 +46,7 @@ final class Silences {
   List<Evidence> evidence() {
     List<Evidence> found = new ArrayList<>();
     for (Node consumer : job.plan().nodes()) {
-      long firstTimer =
-          job.instances(consumer).stream()
-              .mapToLong(OperatorProbe::firstTimer)
-              .min()
-              .orElse(Long.MAX_VALUE);
+      long firstTimer = job.firstTimer(consumer);
       List<Node> origins =
           firstTimer == Long.MAX_VALUE
               ? List.of()
