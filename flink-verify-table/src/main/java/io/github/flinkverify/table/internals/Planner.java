@@ -88,8 +88,7 @@ public final class Planner {
       if (tables.getCatalog(name).isEmpty()) {
         tables.registerCatalog(
             name,
-            new GenericInMemoryCatalog(
-                name, catalog.getProperties().getOrDefault("default-database", "default")));
+            new StandIn(name, catalog.getProperties().getOrDefault("default-database", "default")));
       }
     } else if (operation instanceof CreateTableASOperation create) {
       tables.executeInternal(create.getCreateTableOperation());
@@ -103,6 +102,19 @@ public final class Planner {
       tables.executeInternal(operation);
     } else {
       throw new IllegalArgumentException("A script cannot run this kind of statement.");
+    }
+  }
+
+  /** A catalog whose tables need name no connector, as those of a table store do not. */
+  private static final class StandIn extends GenericInMemoryCatalog {
+
+    StandIn(String name, String database) {
+      super(name, database);
+    }
+
+    @Override
+    public boolean supportsManagedTable() {
+      return false;
     }
   }
 }

@@ -2,6 +2,7 @@ package io.github.flinkverify.table.late;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.plan.Node;
 import io.github.flinkverify.datastream.probe.OperatorProbe;
 import io.github.flinkverify.observation.LatenessRecorder;
 import io.github.flinkverify.table.internals.InputRows;
@@ -19,15 +20,19 @@ import org.jspecify.annotations.Nullable;
 final class Arrivals {
 
   private final OperatorProbe probe;
+  private final Node judge;
   private final LatenessRecorder recorder;
   private final List<Side> sides = new ArrayList<>();
   private @Nullable Long bound;
+  private boolean waiting;
 
   private record Side(InputRows rows, Timing timing) {}
 
-  Arrivals(OperatorProbe probe, LatenessRecorder recorder) {
+  /** The arrivals at an instance, on behalf of the operator that will keep or drop them. */
+  Arrivals(OperatorProbe probe, Node judge) {
     this.probe = probe;
-    this.recorder = recorder;
+    this.judge = judge;
+    recorder = probe.task().job().lateness(judge);
     Object operator = probe.operator();
     for (int input = 0; input < (operator instanceof TwoInputStreamOperator ? 2 : 1); input++) {
       sides.add(
@@ -52,6 +57,11 @@ final class Arrivals {
     long watermark = probe.watermark();
     recorder.arrived(time, watermark);
     ToLongFunction<RowData> deadline = sides.get(input).timing().deadline();
+    if (deadline != null && !waiting) {
+      // A window buffers its rows, and sets no timer until a watermark comes.
+      waiting = true;
+      probe.task().job().waitsFor(judge, deadline.applyAsLong((RowData) record.getValue()));
+    }
     if (deadline != null && watermark != Long.MIN_VALUE && watermark != Long.MAX_VALUE) {
       if (bound == null) {
         bound = Objects.requireNonNullElse(probe.disorder().boundMillis(), 0L);

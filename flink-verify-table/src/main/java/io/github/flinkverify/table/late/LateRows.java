@@ -59,7 +59,7 @@ public final class LateRows implements OperatorProbe.RecordListener {
   private OperatorProbe.@Nullable RecordListener choose(Object operator) {
     if (Planned.isLocalPhase(probe.node())) {
       Node global = probe.task().job().plan().consumers(probe.node()).get(0);
-      return new TwoPhases.Local(probe, new Arrivals(probe, probe.task().job().lateness(global)));
+      return new TwoPhases.Local(probe, new Arrivals(probe, global));
     }
     if (Planned.is(operator, "RowTimeIntervalJoin")) {
       return new ForeseenLosses(
@@ -113,6 +113,7 @@ public final class LateRows implements OperatorProbe.RecordListener {
   }
 
   private Arrivals declare(String deadline) {
-    return new Arrivals(probe, probe.watchLateness(new Lateness.Terms(deadline, KEEP_THEM)));
+    probe.watchLateness(new Lateness.Terms(deadline, KEEP_THEM));
+    return new Arrivals(probe, probe.node());
   }
 }

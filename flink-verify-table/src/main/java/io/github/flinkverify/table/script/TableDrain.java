@@ -1,6 +1,7 @@
 package io.github.flinkverify.table.script;
 
 import io.github.flinkverify.datastream.Output;
+import io.github.flinkverify.datastream.Pipeline;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -34,7 +35,11 @@ public final class TableDrain {
   }
 
   void add(DataStream<Row> changes) {
-    writers.add(session.pipeline().output(name, changes));
+    Pipeline pipeline = session.pipeline();
+    // The planner hands a sink a stream of a stand-in environment.
+    writers.add(
+        pipeline.output(
+            name, new DataStream<>(pipeline.environment(), changes.getTransformation())));
   }
 
   void gatherIfShared() {

@@ -1,0 +1,9 @@
+package it;
+
+class TightWatermarkIT extends Operations {
+
+  @Override
+  int bound() {
+    return 2;
+  }
+}

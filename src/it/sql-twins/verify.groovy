@@ -1,0 +1,51 @@
+import io.github.flinkverify.it.Build
+
+def losers = [
+  twoPhaseWindow: 'GlobalWindowAggregate', onePhaseWindow: 'WindowAggregate',
+  parallelWindowWithNoKeyInAnotherZone: 'GlobalWindowAggregate', hop: 'GlobalWindowAggregate',
+  cumulate: 'GlobalWindowAggregate', session: 'WindowAggregate', groupWindow: 'GroupWindowAggregate',
+  windowJoin: 'WindowJoin', windowTopN: 'WindowRank', windowDeduplication: 'WindowDeduplicate',
+  intervalJoin: 'IntervalJoin', temporalJoin: 'TemporalJoin', sort: 'TemporalSort',
+  boundedOver: 'OverAggregate', unboundedOver: 'OverAggregate', matchRecognize: 'Match',
+  deduplication: 'Deduplicate']
+def keepers = [
+  joinKeepsEveryRow: 'a regular JOIN (where=[(id = id0)])',
+  groupByKeepsEveryGroup: 'a GROUP BY or DISTINCT with no window (groupBy=[id])',
+  deduplicationKeepsEveryKey: 'a deduplication with ROW_NUMBER() (key=[id])']
+
+def old = Build.of(basedir, 1).report('target/old')
+def current = Build.of(basedir, 3).report()
+
+// Before Flink 2, a deduplication revises its result for a late row, and so loses none.
+[(old): losers.findAll { it.key != 'deduplication' }, (current): losers].each { report, losing ->
+  losing.each { test, operator ->
+    def finding = report.failed("TightWatermarkIT#$test", 'late-events')
+    assert [test, finding.operator, finding.count] == [test, operator, 8d]
+    report.threw("TightWatermarkIT#$test", 'expected: <68> but was: <60>')
+  }
+  assert report.failed('TightWatermarkIT#twoPhaseWindow', 'late-events').message.with {
+    contains('8 of 68 events') && contains('+I[k0, 2026-03-01T10:00:11.500Z]') && contains('37,500 ms behind')
+  }
+  assert report.failed('ConnectorsIT#filesLoseLateRows', 'late-events').count == 8
+  keepers.each { test, operation ->
+    def finding = report.failed("StateIT#$test", 'state-growth')
+    assert finding.message.contains(operation) && finding.message.contains('table.exec.state.ttl')
+  }
+  report.failed('ScriptIT#aSilentPartitionStallsTheWindow', 'stalled-watermark')
+
+  def faulty = losing.keySet().collect { "TightWatermarkIT#$it" } + keepers.keySet().collect { "StateIT#$it" } +
+      ['ConnectorsIT#filesLoseLateRows', 'ScriptIT#aSilentPartitionStallsTheWindow', 'UpgradeIT#addedAggregate']
+  (report.names() - faulty*.toString()).each { name ->
+    report.passed(name)
+    assert report.test(name).findings == []
+    assert report.test(name).conditions.any { it.name == 'state-backend' && it.status == 'passed' }
+  }
+  losers.keySet().each { test ->
+    assert report.test("AmpleWatermarkIT#$test").conditions.any { it.name == 'recovery' && it.status == 'passed' }
+  }
+}
+
+assert current.failed('UpgradeIT#addedAggregate', 'upgrade').operator == 'GroupAggregate'
+['sameQuery', 'sameScript'].each { test ->
+  assert current.test("UpgradeIT#$test").conditions.find { it.name == 'upgrade' }.status == 'passed'
+}
