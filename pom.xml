@@ -20,6 +20,7 @@
     <module>flink-verify-report</module>
     <module>flink-verify-maven-plugin</module>
     <module>benchmark</module>
+    <module>src/architecture</module>
     <module>src/it</module>
   </modules>
 

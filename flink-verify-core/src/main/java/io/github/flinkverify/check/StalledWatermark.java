@@ -54,7 +54,7 @@ final class StalledWatermark {
             + " and reached "
             + Words.time(silence.watermarkElsewhere())
             + ". In production no window or timer would fire until it speaks.\n"
-            + "Fix: add withIdleness to its watermark strategy, or assign watermarks once, before the stream is split.";
+            + "Fix: add withIdleness to its watermark strategy (in SQL, set table.exec.source.idle-timeout), or assign watermarks once, before the stream is split.";
     return new Finding(Check.STALLED_WATERMARK, Severity.ERROR, silence.operator(), 1, message);
   }
 

@@ -119,7 +119,8 @@ public final class Verifier {
       if (!ledger.hasErrors() && lab.settings().depth() == Depth.THOROUGH) {
         new Exploration(lab, ledger).run();
       }
-      reason = "an earlier condition failed";
+      reason =
+          ledger.hasErrors() ? "an earlier condition failed" : "none of its parts could be applied";
     }
     ledger.skip(
         reason,
