@@ -53,8 +53,8 @@ final class Logs {
     }
   }
 
-  /** Bypasses Log4j's core, which takes longer to start than a small job takes to run. */
-  static void useSimpleLogger(String level) {
+  // Log4j's core takes longer to start than a small job takes to run.
+  private static void useSimpleLogger(String level) {
     System.setProperty(
         "log4j2.loggerContextFactory",
         "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.github.flinkverify.fork.Leftovers;
-import io.github.flinkverify.fork.Rehearsal;
 import io.github.flinkverify.maven.project.Listing;
 import java.io.File;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -25,7 +23,7 @@ import java.util.stream.Stream;
  *
  * <p>It holds nothing of the project, and is named for the JDK, the options and the jars that it
  * was made with, so any build can share it and none finds a stale one. The first JVM only lists the
- * classes that it loads. Others write them out afterwards, with no test and no agent in them.
+ * classes that it loads. Another writes them out afterwards, with no test and no agent in it.
  *
  * @param folder appears whole or not at all. It is empty if the JVM could write no archive.
  * @param jars the entries with which the classpath must begin
@@ -35,8 +33,7 @@ public record ClassArchive(Path folder, List<Path> jars) {
   private static final int MOST_KEPT = 8;
   private static final long WRITE_SECONDS = 120;
   private static final long POLL_MILLIS = 20;
-  private static final String BASE = "base.jsa";
-  private static final String TOP = "top.jsa";
+  private static final String FILE = "classes.jsa";
   // The collector and the size of the heap decide how classes are laid out.
   private static final Pattern SHAPING_OPTION = Pattern.compile("-XX:[+-]Use\\w+|-Xmx\\w+");
 
@@ -61,11 +58,11 @@ public record ClassArchive(Path folder, List<Path> jars) {
     }
     // The archives used longest ago make way for new ones.
     folder.toFile().setLastModified(System.currentTimeMillis());
-    return reading(folder);
+    return isEmpty() ? List.of() : List.of("-XX:SharedArchiveFile=" + folder.resolve(FILE));
   }
 
   boolean isEmpty() {
-    return reading(folder).isEmpty();
+    return !Files.exists(folder.resolve(FILE));
   }
 
   /** Writes the archive, unless another build does so first. */
@@ -78,27 +75,12 @@ public record ClassArchive(Path folder, List<Path> jars) {
     Path work = Files.createTempDirectory(cache, "writing-");
     try {
       Path written = Files.createDirectory(work.resolve("archive"));
-      // Java 18 and later also list the classes of other loaders, from files that are gone by now.
+      // Java 18 and later also list the classes of other loaders, from files that may be gone by
+      // now.
       List<String> classes =
           classList.stream().filter(line -> !line.contains(" source: ")).toList();
       Path list = Files.write(work.resolve("classes"), classes, ISO_8859_1);
-      Path base = written.resolve(BASE);
-      dump(
-          launch,
-          interruption,
-          work,
-          base,
-          List.of(
-              "-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + base));
-      // Flink unpacks its RPC layer into a class loader of its own, which only a running JVM
-      // archives.
-      if (Files.exists(base) && jars.toString().contains("flink-rpc-akka-loader")) {
-        List<String> rehearsal = new ArrayList<>(JvmOptions.of(shaping(launch), Map.of(), false));
-        rehearsal.addAll(reading(written));
-        rehearsal.add("-XX:ArchiveClassesAtExit=" + written.resolve(TOP));
-        rehearsal.add(Rehearsal.class.getName());
-        dump(launch, interruption, work, written.resolve(TOP), rehearsal);
-      }
+      dump(launch, list, written.resolve(FILE), work, interruption);
       Files.move(written, folder, ATOMIC_MOVE);
     } catch (IOException e) {
       if (!Files.isDirectory(folder)) {
@@ -117,13 +99,14 @@ public record ClassArchive(Path folder, List<Path> jars) {
   }
 
   private void dump(
-      Launch launch, Interruption interruption, Path work, Path output, List<String> options)
+      Launch launch, Path classList, Path output, Path work, Interruption interruption)
       throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(shaping(launch));
     arguments.add("-XX:+PerfDisableSharedMem");
     arguments.add("-XX:ErrorFile=" + work.resolve("crash.log"));
-    arguments.add("-Djava.io.tmpdir=" + work);
-    arguments.addAll(options);
+    arguments.add("-Xshare:dump");
+    arguments.add("-XX:SharedClassListFile=" + classList);
+    arguments.add("-XX:SharedArchiveFile=" + output);
     ProcessBuilder command = JavaCommand.of(launch, jars, arguments, work);
     command.environment().keySet().removeAll(JvmOptions.OPTION_VARIABLES);
     Process dump = command.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
@@ -143,18 +126,6 @@ public record ClassArchive(Path folder, List<Path> jars) {
     if (dump.exitValue() != 0) {
       Files.deleteIfExists(output);
     }
-  }
-
-  private static List<String> reading(Path folder) {
-    List<String> layers =
-        Stream.of(BASE, TOP)
-            .map(folder::resolve)
-            .takeWhile(Files::exists)
-            .map(Path::toString)
-            .toList();
-    return layers.isEmpty()
-        ? List.of()
-        : List.of("-XX:SharedArchiveFile=" + String.join(File.pathSeparator, layers));
   }
 
   private static List<String> shaping(Launch launch) {
