@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One job's part of an upgrade baseline: a savepoint, and a description of the state in it. */
@@ -140,6 +142,17 @@ final class StoredState {
     }
   }
 
+  // A value can come back in another form than it was put in, as SQL's rows come back binary.
+  private static Object asRestored(TypeSerializer<Object> serializer, Object value) {
+    try {
+      return InstantiationUtil.deserializeFromByteArray(
+          serializer, InstantiationUtil.serializeToByteArray(serializer, value));
+    } catch (IOException | RuntimeException e) {
+      // The serialization check names such a type.
+      return value;
+    }
+  }
+
   /** By operator and state, a digest of the keys and one of the keys with their values. */
   private Map<List<String>, List<Long>> digests() {
     Map<List<String>, List<Long>> digests = new LinkedHashMap<>();
@@ -149,12 +162,16 @@ final class StoredState {
               ? List.<OperatorProbe>of()
               : job.current().instances(node)) {
         for (StateValues.Named state : StateValues.of(instance.operator())) {
+          TypeSerializer<Object> serializer = state.serializer().duplicate();
           long keys = state.entries().get().mapToLong(entry -> Values.digest(entry.key())).sum();
           long values =
               state
                   .entries()
                   .get()
-                  .mapToLong(entry -> Values.digest(Arrays.asList(entry.key(), entry.value())))
+                  .mapToLong(
+                      entry ->
+                          Values.digest(
+                              Arrays.asList(entry.key(), asRestored(serializer, entry.value()))))
                   .sum();
           digests.merge(
               List.of(node.label(), state.name()),
