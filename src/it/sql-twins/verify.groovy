@@ -27,6 +27,9 @@ def current = Build.of(basedir, 3).report()
     contains('8 of 68 events') && contains('+I[k0, 2026-03-01T10:00:11.500Z]') && contains('37,500 ms behind')
   }
   assert report.failed('ConnectorsIT#filesLoseLateRows', 'late-events').count == 8
+  assert report.failed('PushdownIT#tightWatermark', 'late-events').with {
+    count == 8 && message.contains('37,500 ms behind, and the job allows 1,999 ms')
+  }
   keepers.each { test, operation ->
     def finding = report.failed("StateIT#$test", 'state-growth')
     assert finding.message.contains(operation) && finding.message.contains('table.exec.state.ttl')
@@ -34,7 +37,7 @@ def current = Build.of(basedir, 3).report()
   report.failed('ScriptIT#aSilentPartitionStallsTheWindow', 'stalled-watermark')
 
   def faulty = losing.keySet().collect { "TightWatermarkIT#$it" } + keepers.keySet().collect { "StateIT#$it" } +
-      ['ConnectorsIT#filesLoseLateRows', 'ScriptIT#aSilentPartitionStallsTheWindow', 'UpgradeIT#addedAggregate']
+      ['ConnectorsIT#filesLoseLateRows', 'PushdownIT#tightWatermark', 'ScriptIT#aSilentPartitionStallsTheWindow', 'UpgradeIT#addedAggregate']
   (report.names() - faulty*.toString()).each { name ->
     report.passed(name)
     assert report.test(name).findings == []

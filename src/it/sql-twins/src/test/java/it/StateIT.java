@@ -55,6 +55,12 @@ class StateIT {
     assertEquals(ROWS, rows().sum(Operations.numbered("t", "k ORDER BY id", "<= 200")));
   }
 
+  @PipelineTest
+  void temporalJoinOfFewKeys() throws Exception {
+    Queries job = rows().table("u", Queries.inOrder(ROWS), 1, "k");
+    assertEquals(ROWS, job.sum("SELECT 1 FROM t JOIN u FOR SYSTEM_TIME AS OF t.ts ON t.k = u.k"));
+  }
+
   private static Queries rows() {
     return new Queries().table("t", Queries.inOrder(ROWS), 0);
   }

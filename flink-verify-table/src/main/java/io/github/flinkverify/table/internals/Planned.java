@@ -39,6 +39,11 @@ public final class Planned {
     Reflect.set(node, "operatorName", name);
   }
 
+  /** The planner's line about a keyed operator, which is the first of its chain. */
+  public static String description(Node node) {
+    return node.vertex().getOperatorPrettyName().lines().findFirst().orElse("");
+  }
+
   /** Whether an operator is the first of a window aggregation's two phases. */
   public static boolean isLocalPhase(Node node) {
     return node.factory() instanceof SimpleOperatorFactory<?> factory

@@ -4,6 +4,7 @@ import io.github.flinkverify.datastream.plan.Node;
 import io.github.flinkverify.datastream.probe.OperatorProbe;
 import io.github.flinkverify.datastream.probe.Specialist;
 import io.github.flinkverify.table.internals.Planned;
+import io.github.flinkverify.table.internals.PushedWatermarks;
 import io.github.flinkverify.table.late.LateRows;
 import io.github.flinkverify.table.state.SqlAdvice;
 import java.util.Comparator;
@@ -40,6 +41,9 @@ public final class SqlSpecialist implements Specialist {
   @Override
   public void attach(OperatorProbe probe) {
     Object operator = probe.operator();
+    if (probe.node().role() == Node.Role.SOURCE) {
+      PushedWatermarks.stampRows(probe.node(), operator);
+    }
     if (!Planned.isPlanned(operator)) {
       return;
     }

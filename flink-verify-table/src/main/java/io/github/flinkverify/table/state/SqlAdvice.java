@@ -18,12 +18,13 @@ public final class SqlAdvice implements Advice {
           "AppendOnlyTopNFunction",
           "AsyncStateAppendOnlyTopNFunction",
           "UpdatableTopNFunction",
+          "DeduplicateFunctionBase",
+          "TemporalRowTimeJoinOperator",
           "RowTimeRowsBoundedPrecedingFunction",
           "ProcTimeRowsBoundedPrecedingFunction");
 
-  // A chain's description starts with that of its first operator, which any keyed one is.
   private static final Pattern CLAUSE =
-      Pattern.compile("\\b(?:where|groupBy|key|partitionBy)=\\[[^\\]\\n]*]");
+      Pattern.compile("\\b(?:where|groupBy|key|partitionBy)=\\[(?!.*__TEMPORAL)[^\\]\\n]*]");
   private static final Pattern KIND = Pattern.compile("[A-Za-z]*");
 
   private final Node node;
@@ -107,8 +108,7 @@ public final class SqlAdvice implements Advice {
   }
 
   private String say(String operation, String kept, String fix) {
-    Matcher clause =
-        CLAUSE.matcher(node.vertex().getOperatorPrettyName().lines().findFirst().orElse(""));
+    Matcher clause = CLAUSE.matcher(Planned.description(node));
     return operation
         + (clause.find() ? " (" + clause.group() + ")" : "")
         + " keeps "
