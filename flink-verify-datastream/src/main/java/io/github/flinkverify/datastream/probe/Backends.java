@@ -1,14 +1,18 @@
 package io.github.flinkverify.datastream.probe;
 
 import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.datastream.internals.RocksDbOptions;
 import io.github.flinkverify.engine.SetupException;
-import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.runtime.state.StateBackendLoader;
 import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
-import org.apache.flink.util.DynamicCodeLoadingException;
+import org.rocksdb.DBOptions;
+import org.rocksdb.Env;
+import org.rocksdb.RocksMemEnv;
 
 /** Makes the state backend that a job does not use. */
 final class Backends {
@@ -16,20 +20,45 @@ final class Backends {
   private Backends() {}
 
   static StateBackend other(StateBackend own, StreamTask<?, ?> task) {
-    if (!Reflect.isA(own.getClass(), "HashMapStateBackend")
-        && !Reflect.isA(own.getClass(), "AbstractFileStateBackend")) {
-      return new HashMapStateBackend();
+    boolean onHeap =
+        Reflect.isA(own.getClass(), "HashMapStateBackend")
+            || Reflect.isA(own.getClass(), "AbstractFileStateBackend");
+    return onHeap ? RocksDb.backend(task.getUserCodeClassLoader()) : new HashMapStateBackend();
+  }
+
+  /** A class of its own, since RocksDB need not be on the classpath. */
+  private static final class RocksDb {
+
+    // The job was compiled for the heap, so it has no share of the managed memory. Each timer queue
+    // would be one more column family, and those take longer to create than a small test runs.
+    private static final Map<String, String> OPTIONS =
+        Map.of(
+            "state.backend.type", "rocksdb",
+            "state.backend.rocksdb.memory.managed", "false",
+            "state.backend.rocksdb.log.level", "HEADER_LEVEL",
+            "state.backend.rocksdb.timer-service.factory", "HEAP");
+
+    static StateBackend backend(ClassLoader loader) {
+      try {
+        StateBackend backend =
+            StateBackendLoader.loadStateBackendFromConfig(
+                Configuration.fromMap(OPTIONS), loader, null);
+        RocksDbOptions.tune(backend, (options, toClose) -> inMemory((DBOptions) options, toClose));
+        return backend;
+      } catch (Exception e) {
+        throw new SetupException("RocksDB cannot be loaded: " + e.getMessage(), e);
+      }
     }
-    Configuration options =
-        new Configuration(task.getEnvironment().getTaskManagerInfo().getConfiguration());
-    options.setString("state.backend.type", "rocksdb");
-    // The job was compiled for the heap, so it has no share of the managed memory.
-    options.setString("state.backend.rocksdb.memory.managed", "false");
-    try {
-      return StateBackendLoader.loadStateBackendFromConfig(
-          options, task.getUserCodeClassLoader(), null);
-    } catch (IOException | DynamicCodeLoadingException e) {
-      throw new SetupException("RocksDB cannot be loaded: " + e.getMessage(), e);
+
+    // RocksDB's own in-memory file system spares each open a dozen syncs.
+    private static void inMemory(DBOptions options, Collection<AutoCloseable> toClose) {
+      Env files = new RocksMemEnv(Env.getDefault());
+      toClose.add(files);
+      options
+          .setEnv(files)
+          .setMaxFileOpeningThreads(1)
+          .setStatsDumpPeriodSec(0)
+          .setStatsPersistPeriodSec(0);
     }
   }
 }

@@ -52,7 +52,8 @@ class LayeringTest {
                   List.of("org.apache.spark", "org.apache.hadoop", "scala")),
           "report",
               new Uses(
-                  List.of("core"), List.of("com.fasterxml.jackson", "com.samskivert.mustache")),
+                  List.of("core"),
+                  List.of("com.fasterxml.jackson", "com.google.gson", "com.samskivert.mustache")),
           "maven-plugin",
               new Uses(
                   List.of("core", "report"),
@@ -145,7 +146,7 @@ class LayeringTest {
     for (String module : List.of("datastream", "spark")) {
       noClasses()
           .that()
-          .resideOutsideOfPackage("..internal*")
+          .resideOutsideOfPackages("..internals", "..internal")
           .should()
           .accessClassesThat(
               DescribedPredicate.describe(
