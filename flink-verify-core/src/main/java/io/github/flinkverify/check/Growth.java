@@ -41,7 +41,8 @@ record Growth(Cause cause, long events, double bytesPerEvent, boolean longEnough
     StateHistory.Size end = unreleased.bytes() > last.size().bytes() ? unreleased : last.size();
     StateHistory.Size half = StateHistory.sizeAt(curve, events * 0.5);
     StateHistory.Size late = StateHistory.sizeAt(curve, events * 0.75);
-    double rate = Math.min((double) unreleased.bytes(), 2.0 * (end.bytes() - half.bytes())) / events;
+    double rate =
+        Math.min((double) unreleased.bytes(), 2.0 * (end.bytes() - half.bytes())) / events;
 
     double keysOverall = (double) unreleased.keys() / events;
     double keysLately =
@@ -53,12 +54,12 @@ record Growth(Cause cause, long events, double bytesPerEvent, boolean longEnough
           new Growth(Cause.KEY_FOR_MOST_EVENTS, events, rate, events >= ENOUGH_EVENTS));
     }
     if (sameKeys
+        && events >= ENOUGH_PER_KEY * Math.max(1, end.keys())
         && growsPerKey(half, late, end, unreleased)
         && !isEmptiedNowAndThen(curve, events)) {
       long perKey = events / Math.max(1, end.keys());
       boolean longEnough =
-          (events >= ENOUGH_EVENTS && perKey >= ENOUGH_PER_KEY)
-              || (events >= AMPLE_EVENTS && perKey >= AMPLE_PER_KEY);
+          events >= ENOUGH_EVENTS || (events >= AMPLE_EVENTS && perKey >= AMPLE_PER_KEY);
       return Optional.of(new Growth(Cause.SAME_KEYS, events, rate, longEnough));
     }
     boolean steady =

@@ -68,17 +68,15 @@ public final class JobClassLoaders implements ClassLoaderFactory {
   private static List<Object> libraryCaches(MiniCluster cluster) throws Exception {
     // The dispatcher exists once it has answered.
     cluster.requestClusterOverview().get();
-    Object rpc = Reflect.get(cluster, "commonRpcService");
-    Map<?, ?> endpoints = Reflect.get(rpc, "actors");
+    Map<?, ?> hosted = Reflect.get(Reflect.get(cluster, "commonRpcService"), "all");
     List<Object> caches = new ArrayList<>();
-    synchronized (Reflect.<Object>get(rpc, "lock")) {
-      for (Object endpoint : endpoints.values()) {
-        if (endpoint instanceof TaskExecutor) {
-          caches.add(Reflect.get(endpoint, "libraryCacheManager"));
-        } else if (endpoint instanceof Dispatcher) {
-          JobManagerSharedServices services = Reflect.get(endpoint, "jobManagerSharedServices");
-          caches.add(services.getLibraryCacheManager());
-        }
+    for (Object host : hosted.values()) {
+      Object endpoint = Reflect.get(host, "target");
+      if (endpoint instanceof TaskExecutor) {
+        caches.add(Reflect.get(endpoint, "libraryCacheManager"));
+      } else if (endpoint instanceof Dispatcher) {
+        JobManagerSharedServices services = Reflect.get(endpoint, "jobManagerSharedServices");
+        caches.add(services.getLibraryCacheManager());
       }
     }
     return caches;

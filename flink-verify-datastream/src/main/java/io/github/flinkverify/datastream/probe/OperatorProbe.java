@@ -2,36 +2,26 @@ package io.github.flinkverify.datastream.probe;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internals.Forwarding;
-import io.github.flinkverify.datastream.internals.Graphs;
 import io.github.flinkverify.datastream.internals.Operators;
-import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.internals.States;
 import io.github.flinkverify.datastream.internals.Values;
 import io.github.flinkverify.datastream.plan.Node;
 import io.github.flinkverify.datastream.state.Advice;
 import io.github.flinkverify.datastream.state.StateSampler;
-import io.github.flinkverify.datastream.state.StateScan;
-import io.github.flinkverify.datastream.types.KeyStability;
-import io.github.flinkverify.datastream.types.RoundTrips;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.observation.Disorder;
-import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Lateness;
 import io.github.flinkverify.observation.LatenessRecorder;
-import io.github.flinkverify.observation.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.TimeDomain;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.InternalTimer;
@@ -52,11 +42,10 @@ public final class OperatorProbe {
   private final OutputTap tap;
   private final long[] watermarks;
   private final List<RecordListener> listeners = new ArrayList<>();
-  private final List<KeySelector<Object, ?>> keySelectors = new ArrayList<>();
   private final RequestWatch requests;
   private final RecordText text = new RecordText();
   private @Nullable Object operator;
-  private @Nullable StateSampler sampler;
+  private @Nullable StateWatch state;
   private List<States.Timers> timers = List.of();
   private Lateness.@Nullable Terms lateTerms;
   private Advice advice = Advice.GENERAL;
@@ -235,7 +224,6 @@ public final class OperatorProbe {
     task.deployment().add(this);
   }
 
-  @SuppressWarnings("unchecked")
   void open() throws Exception {
     JobProbe job = task.job();
     timers = States.timers(operator());
@@ -243,29 +231,12 @@ public final class OperatorProbe {
     asyncState = Operators.hasAsyncState(operator());
     fieldsAtOpen = fields();
     listeners.forEach(RecordListener::opened);
-    for (int i = 0; job.triesTypes() && keyed && i < watermarks.length; i++) {
-      keySelectors.add((KeySelector<Object, ?>) config.getStatePartitioner(i, loader()));
+    if (keyed && job.triesTypes()) {
+      listen(new KeyWatch(this, config));
     }
-    if (job.samplesState()
-        && !node.isSource()
-        && !holdsOnlyPendingCommits()
-        && !job.plan().isBatch()) {
-      if (StateScan.isStateful(operator())) {
-        sampler =
-            new StateSampler(
-                operator(),
-                watermarks.length,
-                job.triesTypes()
-                    ? state ->
-                        new RoundTrips(state.serializer(), node.label(), state.name(), job::report)
-                    : null,
-                cause -> unreadable("its state cannot be read: " + Words.rootCause(cause)));
-        if (task.deployment().isRestored()) {
-          sampler.sample();
-        }
-      } else if (config.getStateKeySerializer(loader()) != null) {
-        unreadable("its state backend cannot be scanned");
-      }
+    state = StateWatch.of(this, config);
+    if (state != null) {
+      listen(state);
     }
     if (tap instanceof OriginTap origin) {
       origin.open();
@@ -300,34 +271,13 @@ public final class OperatorProbe {
   }
 
   void beforeRecord(int input, StreamRecord<Object> record) throws Exception {
-    if (input < keySelectors.size()
-        && keySelectors.get(input) != null
-        && RoundTrips.isSampled(recordsIn)) {
-      try {
-        KeyStability.of(record.getValue(), keySelectors.get(input), node.label(), settings())
-            .ifPresent(task.job()::report);
-      } catch (ReflectiveOperationException e) {
-        task.job()
-            .report(
-                new Gap(
-                    Check.UNSTABLE_KEY,
-                    "for \"" + node.label() + "\"",
-                    "its key cannot be copied: " + e.getMessage()));
-      }
-    }
     recordsIn++;
-    if (sampler != null) {
-      sampler.beforeRecord(input);
-    }
     for (RecordListener listener : listeners) {
       listener.before(input, record);
     }
   }
 
   private void afterRecord(int input, StreamRecord<Object> record) throws Exception {
-    if (sampler != null) {
-      sampler.afterRecord(input);
-    }
     for (RecordListener listener : listeners) {
       listener.after(input, record);
     }
@@ -342,9 +292,8 @@ public final class OperatorProbe {
         && !atLastWatermark
         && LongStream.of(watermarks).allMatch(it -> it == Long.MAX_VALUE)) {
       atLastWatermark = true;
-      if (sampler != null) {
-        Operators.drainStateAccess(operator());
-        sampler.beforeLastWatermark();
+      if (state != null) {
+        state.beforeLastWatermark();
       }
     }
     if (tap instanceof OriginTap origin && origin.isScripted()) {
@@ -353,9 +302,8 @@ public final class OperatorProbe {
   }
 
   void afterWatermark() throws Exception {
-    if (atLastWatermark && sampler != null) {
-      Operators.drainStateAccess(operator());
-      sampler.afterLastWatermark(task.clock());
+    if (atLastWatermark && state != null) {
+      state.afterLastWatermark();
     }
   }
 
@@ -379,14 +327,6 @@ public final class OperatorProbe {
     }
   }
 
-  // This state is a connector's list of open transactions, which grows with checkpoints in flight
-  // and not with events.
-  private boolean holdsOnlyPendingCommits() {
-    Object sink = Graphs.sink(node.factory());
-    return Reflect.isA(operator().getClass(), "CommitterOperator")
-        || (sink != null && Reflect.isA(sink.getClass(), "KafkaSink"));
-  }
-
   void tick() {
     requests.tick();
     tap.tick();
@@ -394,21 +334,18 @@ public final class OperatorProbe {
 
   void close(boolean crashed) {
     noteFirstTimer();
+    if (state != null) {
+      state.close(crashed);
+    }
     if (crashed) {
       savedSplits = splits() > 0;
-      Optional.ofNullable(sampler).ifPresent(StateSampler::sample);
       // A process that dies closes nothing, so a sink that flushes in close() must not get to.
       Object code = task.job().plan().isSink(node) ? Operators.userCode(operator()) : null;
       if (code != null && !Values.isForeign(code.getClass())) {
         Operators.abandonUserCode(operator());
       }
-      return;
-    }
-    if (node.isOrigin()) {
+    } else if (node.isOrigin()) {
       task.job().silences().look(this, false);
-    }
-    if (sampler != null) {
-      sampler.finish(task.clock());
     }
   }
 
@@ -420,6 +357,10 @@ public final class OperatorProbe {
     return task.task().getUserCodeClassLoader();
   }
 
+  int inputs() {
+    return watermarks.length;
+  }
+
   boolean isKeyed() {
     return keyed;
   }
@@ -429,7 +370,7 @@ public final class OperatorProbe {
   }
 
   @Nullable StateSampler sampler() {
-    return sampler;
+    return state == null ? null : state.sampler();
   }
 
   Lateness.@Nullable Terms lateTerms() {
@@ -445,9 +386,5 @@ public final class OperatorProbe {
       InternalTimer<Object, Object> first = service.queue(TimeDomain.EVENT_TIME).peek();
       firstTimer = first == null ? firstTimer : Math.min(firstTimer, first.getTimestamp());
     }
-  }
-
-  private void unreadable(String reason) {
-    task.job().report(new Gap(Check.STATE_GROWTH, "for \"" + node.label() + "\"", reason));
   }
 }

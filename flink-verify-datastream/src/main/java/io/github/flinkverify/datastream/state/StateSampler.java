@@ -64,10 +64,15 @@ public final class StateSampler {
     fields = new FieldBuffer(operator);
     events = new long[inputs];
     due = new long[inputs];
-    Arrays.fill(due, inputs > 1 ? 1 : 2);
+    Arrays.fill(due, 1);
   }
 
   public void beforeRecord(int input) {
+    if (finished) {
+      // A generator can send the last watermark long before the last record.
+      finished = false;
+      unreleased = null;
+    }
     justSampled = events[input] >= due[input];
     if (justSampled) {
       due[input] =

@@ -34,7 +34,8 @@ class ValuesTest {
   // Baselines store digests, so a change here would make each of them report a changed input.
   @Test
   void aDigestIsTheSameInEveryRelease() {
-    assertThat(Values.digest(new Sale("a", DayOfWeek.MONDAY, List.of(1)))).isEqualTo(-8389195236650252416L);
+    assertThat(Values.digest(new Sale("a", DayOfWeek.MONDAY, List.of(1))))
+        .isEqualTo(-8389195236650252416L);
   }
 
   @Test
