@@ -52,3 +52,4 @@ assert current.failed('UpgradeIT#addedAggregate', 'upgrade').operator == 'GroupA
 ['sameQuery', 'sameScript'].each { test ->
   assert current.test("UpgradeIT#$test").conditions.find { it.name == 'upgrade' }.status == 'passed'
 }
+return true
