@@ -72,7 +72,13 @@ public record Settings(
     } catch (IOException e) {
       throw new SetupException("junit-platform.properties cannot be read: " + e.getMessage(), e);
     }
-    found.putAll(System.getProperties());
+    System.getProperties()
+        .forEach(
+            (name, value) -> {
+              if (name.toString().startsWith(PREFIX)) {
+                found.put(name, value);
+              }
+            });
     return read(
         found.stringPropertyNames(), name -> override.apply(name).orElse(found.getProperty(name)));
   }

@@ -44,9 +44,9 @@ final class ClusterOptions {
     // Within one JVM nothing needs to go through files or sockets for its size.
     options.put("blob.offload.minsize", Integer.toString(Integer.MAX_VALUE));
     options.put("state.storage.fs.memory-threshold", "1mb");
-    // The cluster would otherwise remember the graph of every job for an hour.
-    options.put("jobstore.max-capacity", "32");
-    options.put("completed-application-store.max-capacity", "32");
+    // A job has no jars of its own here, and looking in them first costs an exception for each
+    // class.
+    options.put("classloader.resolve-order", "parent-first");
     options.put("taskmanager.load-balance.mode", "SLOTS");
     // A breakpoint, or a function that ignores interrupts, must not take the cluster down.
     options.put("heartbeat.timeout", "24h");

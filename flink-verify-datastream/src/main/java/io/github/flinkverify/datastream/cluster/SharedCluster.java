@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.cluster;
 
+import io.github.flinkverify.datastream.internals.Clusters;
 import io.github.flinkverify.datastream.rpc.LocalRpcSystem;
 import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.Settings;
@@ -37,6 +38,13 @@ public final class SharedCluster {
               () -> start(settings), task -> Threads.daemon("flink-verify-cluster", task).start());
     }
     return current;
+  }
+
+  /** Frees what the cluster still holds of earlier tests. */
+  public synchronized void tidy() {
+    if (current != null && current.isDone() && !current.isCompletedExceptionally()) {
+      Clusters.forgetEndedJobs(current.join().flink());
+    }
   }
 
   /** Stops the cluster, if one has started, and deletes its files. */

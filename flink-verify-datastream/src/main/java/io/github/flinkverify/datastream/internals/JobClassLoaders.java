@@ -5,7 +5,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.dispatcher.Dispatcher;
 import org.apache.flink.runtime.execution.librarycache.BlobLibraryCacheManager.ClassLoaderFactory;
@@ -68,10 +67,9 @@ public final class JobClassLoaders implements ClassLoaderFactory {
   private static List<Object> libraryCaches(MiniCluster cluster) throws Exception {
     // The dispatcher exists once it has answered.
     cluster.requestClusterOverview().get();
-    Map<?, ?> hosted = Reflect.get(Reflect.get(cluster, "commonRpcService"), "all");
+
     List<Object> caches = new ArrayList<>();
-    for (Object host : hosted.values()) {
-      Object endpoint = Reflect.get(host, "target");
+    for (Object endpoint : Clusters.components(cluster)) {
       if (endpoint instanceof TaskExecutor) {
         caches.add(Reflect.get(endpoint, "libraryCacheManager"));
       } else if (endpoint instanceof Dispatcher) {

@@ -32,6 +32,7 @@ final class SourceProbe implements Gate.Source {
   private final Conductor conductor;
   private final @Nullable Object lock;
   private final @Nullable Duration fixedGrace;
+  private final String id;
   private final Gate gate;
   private @Nullable List<OperatorProbe> assigners;
   private long assigned;
@@ -49,6 +50,12 @@ final class SourceProbe implements Gate.Source {
         node.role() == Node.Role.SOURCE_FUNCTION ? Tasks.checkpointLock(probe.task().task()) : null;
     fixedGrace =
         Graphs.isInMemory(node.source()) ? NEVER_EMPTY : node.isBounded() ? BOUNDED_GRACE : null;
+    id =
+        String.format(
+            Locale.ROOT,
+            "%03d.%03d",
+            probe.task().job().plan().sourceNumber(node),
+            probe.subtask());
     gate = conductor.join(this);
   }
 
@@ -97,11 +104,7 @@ final class SourceProbe implements Gate.Source {
 
   @Override
   public String id() {
-    return String.format(
-        Locale.ROOT,
-        "%03d.%03d",
-        probe.task().job().plan().sourceNumber(probe.node()),
-        probe.subtask());
+    return id;
   }
 
   @Override

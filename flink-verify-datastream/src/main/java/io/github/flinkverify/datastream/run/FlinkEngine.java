@@ -27,6 +27,7 @@ public final class FlinkEngine implements Engine {
   @Override
   public Run open(RunRequest request) {
     SharedCluster shared = cluster();
+    shared.tidy();
     return FlinkRun.open(request, () -> shared.get(request.settings()));
   }
 

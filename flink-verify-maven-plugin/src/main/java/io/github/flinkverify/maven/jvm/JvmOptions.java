@@ -52,6 +52,9 @@ public final class JvmOptions {
     // A killed JVM would leave its file of counters in the system's temporary folder.
     options.add("-XX:+PerfDisableSharedMem");
     options.add("-ea");
+    // Flink runs without its own assertions in production, and they slow each call between its
+    // parts.
+    options.add("-da:org.apache.flink...");
     for (String name : (FLINK_PACKAGES + (spark ? SPARK_PACKAGES : "")).split(" ", -1)) {
       options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED");
     }

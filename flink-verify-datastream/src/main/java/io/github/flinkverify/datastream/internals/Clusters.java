@@ -1,0 +1,48 @@
+package io.github.flinkverify.datastream.internals;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+
+/** The inside of the shared cluster, which a MiniCluster has no option or method for. */
+public final class Clusters {
+
+  private static final int GRAPHS_KEPT = 64;
+
+  private Clusters() {}
+
+  /** Its dispatcher, task executors, job masters and the like. */
+  static List<Object> components(MiniCluster cluster) {
+    Map<?, ?> hosted = Reflect.get(Reflect.get(cluster, "commonRpcService"), "all");
+    return hosted.values().stream().map(host -> Reflect.<Object>get(host, "target")).toList();
+  }
+
+  /**
+   * Lets go of jobs that have ended. The cluster would keep their graphs for ever, and their tasks
+   * until its metrics are next updated, by when the collector has had to copy them.
+   */
+  public static void forgetEndedJobs(MiniCluster cluster) {
+    Object views = Reflect.find(Reflect.find(cluster, "metricRegistry"), "viewUpdater");
+    if (views != null) {
+      synchronized (Reflect.<Object>get(views, "lock")) {
+        Set<Object> added = Reflect.get(views, "toAdd");
+        Reflect.<Set<Object>>get(views, "toRemove").removeIf(added::remove);
+      }
+    }
+    for (Object component : components(cluster)) {
+      Object graphs =
+          Reflect.find(
+              Reflect.find(component, "executionGraphInfoStore"),
+              "serializableExecutionGraphInfos");
+      Object cache =
+          graphs != null
+              ? graphs
+              : Reflect.find(
+                  Reflect.find(component, "archivedApplicationStore"), "archivedApplicationCache");
+      if (cache != null && Reflect.<Map<?, ?>>get(cache, "localCache").size() > GRAPHS_KEPT) {
+        Reflect.<Map<?, ?>>get(cache, "localCache").clear();
+      }
+    }
+  }
+}
