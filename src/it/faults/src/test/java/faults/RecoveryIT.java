@@ -138,6 +138,19 @@ class RecoveryIT {
   }
 
   @PipelineTest
+  void functionThatThrowsOnceRestored() throws Exception {
+    StreamExecutionEnvironment env = env();
+    env.enableCheckpointing(60_000);
+    assertEquals(
+        ALL,
+        env.fromData(ALL)
+            .keyBy(row -> 0)
+            .map(new NeedsItsFirstRow())
+            .uid("first")
+            .executeAndCollect(200));
+  }
+
+  @PipelineTest
   void fieldInAScript(Pipeline pipeline) {
     Input<Long> rows = pipeline.input(Long.class);
     Output<Long> counts =
@@ -219,6 +232,18 @@ class RecoveryIT {
     public Long map(Long row) {
       getRuntimeContext().getIntCounter("rows").add(1);
       return row;
+    }
+  }
+
+  private static final class NeedsItsFirstRow implements MapFunction<Long, Long> {
+    private Long first;
+
+    @Override
+    public Long map(Long row) {
+      if (row == 0) {
+        first = row;
+      }
+      return row - first;
     }
   }
 

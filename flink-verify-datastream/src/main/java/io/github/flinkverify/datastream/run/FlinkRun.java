@@ -20,6 +20,7 @@ import io.github.flinkverify.observation.Observation;
 import io.github.flinkverify.observation.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -237,6 +238,13 @@ public final class FlinkRun implements Run {
     if (request.condition().withoutObjectReuse()) {
       graph.getExecutionConfig().disableObjectReuse();
       graph.getJobConfiguration().set(PipelineOptions.OBJECT_REUSE, false);
+    }
+    Observation observed = request.observed();
+    if (observed != null && !Gaps.restarted(observed)) {
+      // A job that fails only under a condition would otherwise restart until the time limit.
+      Configuration noRestarts = Configuration.fromMap(Map.of("restart-strategy.type", "none"));
+      graph.getJobConfiguration().addAll(noRestarts);
+      graph.getExecutionConfig().configure(noRestarts, loader);
     }
     if (request.condition().baseline() != null) {
       Graphs.nameTestSources(graph);

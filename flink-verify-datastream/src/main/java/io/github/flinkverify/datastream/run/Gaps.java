@@ -10,6 +10,7 @@ import io.github.flinkverify.datastream.probe.JobProbe;
 import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.Depth;
 import io.github.flinkverify.observation.Gap;
+import io.github.flinkverify.observation.Observation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +27,14 @@ final class Gaps {
   private static final boolean HAS_ROCKSDB =
       Gaps.class.getClassLoader().getResource("org/rocksdb/RocksDB.class") != null;
 
+  private static final String RESTARTS = "the job restarts by itself";
+
   private Gaps() {}
+
+  /** Whether a job of an earlier run failed and was restarted by Flink. */
+  static boolean restarted(Observation run) {
+    return run.gaps().stream().anyMatch(gap -> gap.reason().equals(RESTARTS));
+  }
 
   /** The gaps of a test. What applies to only some of its jobs is a gap for the others alone. */
   static List<Gap> of(List<WatchedJob> jobs) {
@@ -122,10 +130,8 @@ final class Gaps {
     JobPlan plan = probe.plan();
     List<Gap> gaps = new ArrayList<>(probe.gaps());
     if (job.current().failedOver()) {
-      Stream.concat(
-              noRestore("the job restarts by itself").stream(),
-              Stream.of(new Gap(Check.ORDERING, "the job restarts by itself")))
-          .forEach(gaps::add);
+      gaps.addAll(noRestore(RESTARTS));
+      gaps.add(new Gap(Check.ORDERING, RESTARTS));
     }
     if (probe.request().observed() != null) {
       return gaps;
