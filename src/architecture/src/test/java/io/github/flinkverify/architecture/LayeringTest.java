@@ -35,7 +35,9 @@ class LayeringTest {
           "core", new Uses(List.of(), List.of("org.junit", "org.opentest4j")),
           "recordings", new Uses(List.of(), List.of("com.fasterxml.jackson")),
           "datastream",
-              new Uses(List.of("core", "recordings"), List.of("org.apache.flink", "org.slf4j")),
+              new Uses(
+                  List.of("core", "recordings"),
+                  List.of("org.apache.flink", "org.rocksdb", "org.slf4j")),
           "table",
               new Uses(List.of("core", "recordings", "datastream"), List.of("org.apache.flink")),
           "kafka",
