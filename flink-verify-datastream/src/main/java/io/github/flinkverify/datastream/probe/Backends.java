@@ -29,14 +29,14 @@ final class Backends {
   /** A class of its own, since RocksDB need not be on the classpath. */
   private static final class RocksDb {
 
-    // The job was compiled for the heap, so it has no share of the managed memory. Each timer queue
-    // would be one more column family, and those take longer to create than a small test runs.
+    // The job was compiled for the heap, so it has no share of the managed memory. Timers must stay
+    // in
+    // RocksDB too: SQL's operators reuse key objects when they find that backend.
     private static final Map<String, String> OPTIONS =
         Map.of(
             "state.backend.type", "rocksdb",
             "state.backend.rocksdb.memory.managed", "false",
-            "state.backend.rocksdb.log.level", "HEADER_LEVEL",
-            "state.backend.rocksdb.timer-service.factory", "HEAP");
+            "state.backend.rocksdb.log.level", "HEADER_LEVEL");
 
     static StateBackend backend(ClassLoader loader) {
       try {
