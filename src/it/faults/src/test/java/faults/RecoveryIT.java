@@ -13,6 +13,7 @@ import io.github.flinkverify.datastream.Pipeline;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -135,6 +136,16 @@ class RecoveryIT {
                 "1ms")));
     assertEquals(
         ALL, env.fromData(ALL).map(row -> failOnce(row)).setParallelism(1).executeAndCollect(200));
+  }
+
+  @PipelineTest
+  void soundKeyedJobThatTakesItsOwnCheckpoints() throws Exception {
+    StreamExecutionEnvironment env = env();
+    env.enableCheckpointing(10);
+    assertEquals(
+        4_950_000,
+        Collections.max(
+            env.fromData(ALL).keyBy(row -> 0).reduce(Long::sum).uid("sum").executeAndCollect(200)));
   }
 
   @PipelineTest

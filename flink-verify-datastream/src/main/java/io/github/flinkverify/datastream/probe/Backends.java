@@ -19,11 +19,14 @@ final class Backends {
 
   private Backends() {}
 
-  static StateBackend other(StateBackend own, StreamTask<?, ?> task) {
+  /** The other backend. One that is to take only canonical savepoints needs no files on disk. */
+  static StateBackend other(StateBackend own, StreamTask<?, ?> task, boolean savepointsOnly) {
     boolean onHeap =
         Reflect.isA(own.getClass(), "HashMapStateBackend")
             || Reflect.isA(own.getClass(), "AbstractFileStateBackend");
-    return onHeap ? RocksDb.backend(task.getUserCodeClassLoader()) : new HashMapStateBackend();
+    return onHeap
+        ? RocksDb.backend(task.getUserCodeClassLoader(), savepointsOnly)
+        : new HashMapStateBackend();
   }
 
   /** A class of its own, since RocksDB need not be on the classpath. */
@@ -38,12 +41,15 @@ final class Backends {
             "state.backend.rocksdb.memory.managed", "false",
             "state.backend.rocksdb.log.level", "HEADER_LEVEL");
 
-    static StateBackend backend(ClassLoader loader) {
+    static StateBackend backend(ClassLoader loader, boolean savepointsOnly) {
       try {
         StateBackend backend =
             StateBackendLoader.loadStateBackendFromConfig(
                 Configuration.fromMap(OPTIONS), loader, null);
-        RocksDbOptions.tune(backend, (options, toClose) -> inMemory((DBOptions) options, toClose));
+        if (savepointsOnly) {
+          RocksDbOptions.tune(
+              backend, (options, toClose) -> inMemory((DBOptions) options, toClose));
+        }
         return backend;
       } catch (Exception e) {
         throw new SetupException("RocksDB cannot be loaded: " + e.getMessage(), e);

@@ -80,6 +80,14 @@ public final class JobProbe {
     return tapes;
   }
 
+  /**
+   * Whether every snapshot of the job is a savepoint of ours. A test that takes its own is never
+   * crashed.
+   */
+  public boolean takesOnlySavepoints() {
+    return !request.condition().crashes().isEmpty() && !plan.graph().isCheckpointingEnabled();
+  }
+
   public void report(Evidence seen) {
     evidence.add(seen);
   }

@@ -52,7 +52,7 @@ public final class TaskProbe {
     writers = job().plan().isBatch() ? List.of() : Tasks.tapOutputs(task, this::wrote);
     StateBackend backend = Tasks.stateBackend(task);
     if (job().request().condition().otherStateBackend()) {
-      backend = Backends.other(backend, task);
+      backend = Backends.other(backend, task, job().takesOnlySavepoints());
     }
     Tasks.useStateBackend(task, job().clock() == null ? backend : clock.serve(backend));
     Tasks.beforeClose(task, this::close);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.cluster.Threads;
+import io.github.flinkverify.datastream.internals.Operators;
 import io.github.flinkverify.datastream.output.Tape;
 import io.github.flinkverify.datastream.pace.Conductor;
 import io.github.flinkverify.datastream.pace.Cut;
@@ -28,11 +29,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -253,15 +258,20 @@ public final class Crashes {
   private void letRecordsPass() throws InterruptedException {
     Deployment deployment = job.current();
     Conductor conductor = deployment.conductor();
+    long checkpointed = conductor.emitted();
     conductor.cutAt(
         new Cut(
-            conductor.emitted()
+            checkpointed
                 + Math.min(REPLAYED_RECORDS, request.observedInput(number) - recordsBefore)),
         true);
     deployment
         .traffic()
         .await(
-            () -> conductor.isAtCut() || abandoned || transition.hasQueuedThreads(), REPLAY_LIMIT);
+            () ->
+                conductor.isAtCut()
+                    || abandoned
+                    || (transition.hasQueuedThreads() && conductor.emitted() > checkpointed),
+            REPLAY_LIMIT);
     conductor.cutAt(new Cut(0), true);
     deployment.traffic().awaitQuiet(QUIET_LIMIT);
   }
@@ -297,7 +307,8 @@ public final class Crashes {
     return true;
   }
 
-  private @Nullable String checkpoint() throws Exception {
+  /** Takes a savepoint of the quiet job, and has its sinks commit. */
+  @Nullable String checkpoint() throws Exception {
     if (scratch == null) {
       scratch = Files.createTempDirectory(job.cluster().scratch(), "savepoints");
     }
@@ -320,6 +331,7 @@ public final class Crashes {
           .forEach(node -> before.instances(node).forEach(OperatorProbe::keepCounts));
       probe.tapes().values().forEach(tape -> tape.restart(true));
       doomed.run();
+      flushSinks(before);
     }
     if (!before.traffic().isStopped()) {
       job.kill();
@@ -327,6 +339,26 @@ public final class Crashes {
       job.deploy(layout, watermarks, savepoint);
       fields.compare(job.current());
     }
+  }
+
+  // A sink that writes in the background would otherwise show its duplicates only by chance.
+  private void flushSinks(Deployment deployment) throws InterruptedException {
+    List<CompletableFuture<?>> flushed = new ArrayList<>();
+    for (Node node : probe.plan().nodes()) {
+      for (OperatorProbe instance : deployment.instances(node)) {
+        if (Operators.userCode(instance.operator()) instanceof SinkWriter<?> writer) {
+          flushed.add(
+              instance
+                  .task()
+                  .ask(
+                      () -> {
+                        writer.flush(false);
+                        return writer;
+                      }));
+        }
+      }
+    }
+    deployment.traffic().await(() -> flushed.stream().allMatch(Future::isDone), QUIET_LIMIT);
   }
 
   // Duplicates from a source that keeps no position say nothing about the job.

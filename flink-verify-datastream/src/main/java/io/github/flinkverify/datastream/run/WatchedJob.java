@@ -236,7 +236,11 @@ public final class WatchedJob {
   /** Completes a checkpoint of the quiet job, if it is running. */
   void commit() throws Exception {
     if (!result.isDone() && !probe.plan().isBatch() && awaitQuiet()) {
-      Checkpoints.take(this, () -> cluster.flink().triggerCheckpoint(current().id()));
+      if (probe.takesOnlySavepoints()) {
+        crashes.checkpoint();
+      } else {
+        Checkpoints.take(this, () -> cluster.flink().triggerCheckpoint(current().id()));
+      }
     }
   }
 
