@@ -66,7 +66,8 @@ class RecoveryIT {
   @PipelineTest(exactlyOnce = true)
   void soundFileSinkThatCommits(@TempDir Path folder) throws Exception {
     StreamExecutionEnvironment env = env();
-    env.enableCheckpointing(60_000);
+    // Often enough for one to fall between the savepoint and the crash.
+    env.enableCheckpointing(10);
     env.fromData(ALL)
         .sinkTo(
             FileSink.forRowFormat(

@@ -89,6 +89,15 @@ public final class TaskProbe {
     return ask(() -> checkpoint);
   }
 
+  /** Lets no later checkpoint commit anything, since the restore will be from an earlier one. */
+  public CompletableFuture<?> stopCommitting() {
+    return ask(
+        () -> {
+          Tasks.ignoreCompletedCheckpoints(task);
+          return task;
+        });
+  }
+
   /** The accumulators that its functions have added to. */
   public Map<String, Accumulator<?, ?>> accumulators() {
     return task.getEnvironment().getAccumulatorRegistry().getUserMap();

@@ -14,6 +14,7 @@ import io.github.flinkverify.datastream.probe.Deployment;
 import io.github.flinkverify.datastream.probe.JobObserver;
 import io.github.flinkverify.datastream.probe.JobProbe;
 import io.github.flinkverify.datastream.probe.OperatorProbe;
+import io.github.flinkverify.datastream.probe.TaskProbe;
 import io.github.flinkverify.datastream.probe.Watermarks;
 import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.Folders;
@@ -330,6 +331,9 @@ public final class Crashes {
           .nodes()
           .forEach(node -> before.instances(node).forEach(OperatorProbe::keepCounts));
       probe.tapes().values().forEach(tape -> tape.restart(true));
+      List<? extends Future<?>> stopped =
+          before.tasks().stream().map(TaskProbe::stopCommitting).toList();
+      before.traffic().await(() -> stopped.stream().allMatch(Future::isDone), QUIET_LIMIT);
       doomed.run();
       flushSinks(before);
     }
