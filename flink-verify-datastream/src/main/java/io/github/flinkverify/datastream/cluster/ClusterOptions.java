@@ -34,6 +34,8 @@ final class ClusterOptions {
     // These wait for more requests to arrive, which costs each job tens of milliseconds.
     options.put("slotmanager.requirement-check.delay", "0");
     options.put("slot.request.max-interval", "0");
+    // A task that starts before the one that feeds it asks again after this time.
+    options.put("taskmanager.network.request-backoff.initial", "1");
     // Small buffers make many channels affordable. All of this memory is zeroed at the start.
     options.put("taskmanager.memory.segment-size", "8kb");
     String network = Math.max(32, settings.parallelism() * settings.parallelism() / 4) + "mb";
@@ -44,8 +46,7 @@ final class ClusterOptions {
     // Within one JVM nothing needs to go through files or sockets for its size.
     options.put("blob.offload.minsize", Integer.toString(Integer.MAX_VALUE));
     options.put("state.storage.fs.memory-threshold", "1mb");
-    // A job has no jars of its own here, and looking in them first costs an exception for each
-    // class.
+    // Looking in a job's own jars first costs an exception for each class.
     options.put("classloader.resolve-order", "parent-first");
     options.put("taskmanager.load-balance.mode", "SLOTS");
     // A breakpoint, or a function that ignores interrupts, must not take the cluster down.

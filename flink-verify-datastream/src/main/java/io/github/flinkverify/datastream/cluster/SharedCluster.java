@@ -79,6 +79,7 @@ public final class SharedCluster {
                     Reference.owned(
                         new LocalRpcSystem(task -> Threads.daemon("flink-verify-rpc", task))));
         flink.start();
+        Clusters.trim(flink);
         return new Cluster(
             flink,
             settings.slots() * settings.taskManagers(),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.taskexecutor.TaskExecutor;
 
 /** The inside of the shared cluster, which a MiniCluster has no option or method for. */
 public final class Clusters {
@@ -16,6 +17,20 @@ public final class Clusters {
   static List<Object> components(MiniCluster cluster) {
     Map<?, ?> hosted = Reflect.get(Reflect.get(cluster, "commonRpcService"), "all");
     return hosted.values().stream().map(host -> Reflect.<Object>get(host, "target")).toList();
+  }
+
+  /**
+   * Turns off what costs every job time, and serves only a cluster with a web page and job jars.
+   */
+  public static void trim(MiniCluster cluster) {
+    // It is told of each of a task's hundred metrics by a message. Reporters do not need it.
+    Reflect.set(Reflect.get(cluster, "metricRegistry"), "queryService", null);
+    for (Object component : components(cluster)) {
+      if (component instanceof TaskExecutor) {
+        // As the job manager does. A loader for each job would look up every class afresh.
+        Reflect.set(Reflect.get(component, "libraryCacheManager"), "wrapsSystemClassLoader", true);
+      }
+    }
   }
 
   /**

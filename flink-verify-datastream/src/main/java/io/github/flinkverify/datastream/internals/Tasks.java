@@ -26,6 +26,7 @@ import org.apache.flink.streaming.runtime.partitioner.ShufflePartitioner;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.streaming.runtime.tasks.SubtaskCheckpointCoordinator;
 import org.apache.flink.streaming.runtime.tasks.mailbox.MailboxProcessor;
+import org.apache.flink.util.concurrent.Executors;
 
 /** A running task's private parts. Flink has no hook between its mailbox loop and its operators. */
 public final class Tasks {
@@ -118,6 +119,20 @@ public final class Tasks {
       writers.add(writer);
     }
     return writers;
+  }
+
+  /**
+   * Spares a task two of its threads. One measures the mailbox for a metric. The other reads the
+   * records that a checkpoint holds in flight, of which a savepoint has none.
+   */
+  public static void trim(StreamTask<?, ?> task, boolean mayRestoreCheckpoint) {
+    Reflect.set(
+        Reflect.get(Reflect.get(task, "mailboxProcessor"), "mailboxMetricsControl"),
+        "started",
+        true);
+    if (!mayRestoreCheckpoint) {
+      Reflect.set(task, "channelIOExecutor", Executors.newDirectExecutorService());
+    }
   }
 
   /** Whether the task has closed its operators, as one that finishes does before it cleans up. */

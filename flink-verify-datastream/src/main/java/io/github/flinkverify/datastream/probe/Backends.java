@@ -12,6 +12,7 @@ import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Env;
+import org.rocksdb.InfoLogLevel;
 import org.rocksdb.RocksMemEnv;
 
 /** Makes the state backend that a job does not use. */
@@ -32,9 +33,8 @@ final class Backends {
   /** A class of its own, since RocksDB need not be on the classpath. */
   private static final class RocksDb {
 
-    // The job was compiled for the heap, so it has no share of the managed memory. Timers must stay
-    // in
-    // RocksDB too: SQL's operators reuse key objects when they find that backend.
+    // The job was compiled for the heap, so it has no share of the managed memory. Timers must
+    // stay in RocksDB too: SQL's operators reuse key objects when they find that backend.
     private static final Map<String, String> OPTIONS =
         Map.of(
             "state.backend.type", "rocksdb",
@@ -65,6 +65,10 @@ final class Backends {
           .setMaxFileOpeningThreads(1)
           .setStatsDumpPeriodSec(0)
           .setStatsPersistPeriodSec(0);
+      // For each state, RocksDB writes its options to a file and parses them back, which takes most
+      // of an open. Nothing reads that file. This level logs nothing, and keeps it from being
+      // written.
+      options.setInfoLogLevel(InfoLogLevel.NUM_INFO_LOG_LEVELS).setFailIfOptionsFileError(false);
     }
   }
 }

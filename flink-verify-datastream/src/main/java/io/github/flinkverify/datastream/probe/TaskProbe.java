@@ -55,6 +55,10 @@ public final class TaskProbe {
       backend = Backends.other(backend, task, job().takesOnlySavepoints());
     }
     Tasks.useStateBackend(task, job().clock() == null ? backend : clock.serve(backend));
+    Tasks.trim(
+        task,
+        job().plan().restoresOwnSavepoint()
+            || task.getEnvironment().getTaskInfo().getAttemptNumber() > 0);
     Tasks.beforeClose(task, this::close);
     // The first mail runs when the operators have opened, and before any input.
     mailbox.execute(this::open, "flink-verify opens");
