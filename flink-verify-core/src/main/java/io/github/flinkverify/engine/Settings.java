@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * #PREFIX}.
  *
  * @param slots the slots of each task manager
+ * @param concurrentClasses the most test classes that run at once, each with slots of its own
  * @param timeout the time that one run of a test may take
  * @param budget the time that {@code thorough} depth may search for, in each test
  * @param schedule one result of that search to repeat, in place of searching
@@ -32,6 +33,7 @@ public record Settings(
     int taskManagers,
     int slots,
     int parallelism,
+    int concurrentClasses,
     Depth depth,
     long seed,
     Duration timeout,
@@ -46,6 +48,10 @@ public record Settings(
   /** What every parameter's name starts with. */
   public static final String PREFIX = "flink-verify.";
 
+  /** The value of {@code concurrentClasses} that leaves the number to the machine. */
+  public static final String AUTOMATIC = "auto";
+
+  private static final int MOST_AUTOMATIC_CLASSES = 6;
   private static final int MAX_TASK_MANAGERS = 16;
   private static final int MAX_SLOTS = 128;
   private static final int DAY_SECONDS = 86_400;
@@ -99,12 +105,14 @@ public record Settings(
     // Enough for four slot-sharing groups, each rescaled upwards.
     int spare =
         Math.min(MAX_SLOTS, -Math.floorDiv(-4 * Math.max(4, parallelism + 1), taskManagers));
+    Depth depth = parameters.choice("depth", Depth.STANDARD);
     String baselines = parameters.text("baselines");
     return new Settings(
         taskManagers,
         (int) parameters.number("slots", spare, 1, MAX_SLOTS),
         parallelism,
-        parameters.choice("depth", Depth.STANDARD),
+        concurrentClasses(parameters, depth, taskManagers),
+        depth,
         parameters.number("seed", 1, Long.MIN_VALUE, Long.MAX_VALUE),
         Duration.ofSeconds(parameters.number("timeoutSeconds", 120, 1, DAY_SECONDS)),
         Duration.ofSeconds(parameters.number("budgetSeconds", 10, 1, DAY_SECONDS)),
@@ -114,6 +122,22 @@ public record Settings(
         Path.of(baselines == null ? "src/test/flink-verify" : baselines),
         Boolean.parseBoolean(parameters.text("storeBaselines")),
         parameters.under("flink.", "spark.", "kafka."));
+  }
+
+  private static int concurrentClasses(Parameters parameters, Depth depth, int taskManagers) {
+    if (!AUTOMATIC.equalsIgnoreCase(parameters.text("concurrentClasses"))) {
+      return (int) parameters.number("concurrentClasses", 1, 1, Integer.MAX_VALUE);
+    }
+    int cores = Runtime.getRuntime().availableProcessors();
+    // The search would get less done within its budget, and a cluster of the user's own shape would
+    // have to change shape.
+    boolean alone =
+        cores == 1
+            || depth == Depth.THOROUGH
+            || taskManagers > 1
+            || !parameters.under("flink.taskmanager.").isEmpty();
+    // A job spends part of its time waiting, so one more than the cores keeps them busy.
+    return alone ? 1 : Math.min(cores + 1, MOST_AUTOMATIC_CLASSES);
   }
 
   public Level level(Check check) {

@@ -9,12 +9,15 @@ import io.github.flinkverify.fork.wire.Message.Node;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Nested;
 import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestIdentifier;
@@ -24,10 +27,17 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 /** Finds a suite's tests through the calling thread's context class loader. */
 final class Discovery {
 
+  // They order or time the tests, or add extensions that no test class names.
+  private static final Pattern OWN_SCHEDULING =
+      Pattern.compile(
+          "junit\\.jupiter\\.(execution\\.(parallel|timeout)|testclass\\.order|extensions\\.autodetection)");
+
   private final Launcher launcher;
   private final Suite suite;
+  private final int concurrentClasses;
 
-  Discovery(Launcher launcher, Suite suite) {
+  Discovery(Launcher launcher, Suite suite, int concurrentClasses) {
+    this.concurrentClasses = concurrentClasses;
     this.launcher = launcher;
     this.suite = suite;
   }
@@ -52,17 +62,22 @@ final class Discovery {
     if (!wanted.excludedTags().isEmpty()) {
       request.filters(TagFilter.excludeTags(wanted.excludedTags()));
     }
-    TestPlan plan = launcher.discover(request.build());
+    LauncherDiscoveryRequest built = request.build();
+    TestPlan plan = launcher.discover(built);
     Tree tree = new Tree(plan);
     List<Node> tests = new ArrayList<>();
     for (TestIdentifier engine : plan.getRoots()) {
       tree.leavesBelow(engine).forEach(leaf -> tests.add(tree.node(leaf)));
     }
-    return new Message.Discovered(tests, problems);
+    boolean free =
+        concurrentClasses > 1
+            && built.getConfigurationParameters().keySet().stream()
+                .noneMatch(OWN_SCHEDULING.asPredicate());
+    return new Message.Discovered(tests, problems, free);
   }
 
   /** A plan of just these tests, which this JVM or another has listed. */
-  TestPlan plan(List<Node> tests) {
+  TestPlan plan(List<Node> tests, boolean concurrently) {
     Set<String> ids = tests.stream().map(Node::id).collect(toSet());
     PostDiscoveryFilter chosen =
         test -> FilterResult.includedIf(ids.contains(test.getUniqueId().toString()));
@@ -71,6 +86,21 @@ final class Discovery {
         .map(Node::outermostClass)
         .distinct()
         .forEach(name -> request.selectors(DiscoverySelectors.selectClass(name)));
+    if (concurrently && concurrentClasses > 1) {
+      String classes = String.valueOf(concurrentClasses);
+      Map.of(
+              "enabled", "true",
+              "mode.default", "same_thread",
+              "mode.classes.default", "concurrent",
+              "config.strategy", "fixed",
+              "config.fixed.parallelism", classes,
+              // Or the pool would add a thread for each test that waits for its job.
+              "config.fixed.max-pool-size", classes)
+          .forEach(
+              (name, value) ->
+                  request.configurationParameter(
+                      "junit.jupiter.execution.parallel." + name, value));
+    }
     return launcher.discover(request.build());
   }
 

@@ -26,6 +26,7 @@ public final class ForkMain {
 
   private final Maven maven;
   private final Message.Start start;
+  private final Settings settings;
   private final FutureTask<Void> warmUp;
 
   private ForkMain(Maven maven, Message.Start start) throws IOException {
@@ -34,7 +35,7 @@ public final class ForkMain {
     start.properties().forEach(System::setProperty);
     reloadClasses();
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    Settings settings = Settings.load(name -> Optional.empty());
+    settings = Settings.load(name -> Optional.empty());
     Logs.configure(start.logLevel(), Path.of(start.testClasses()), loader);
     Suite.load().prepare();
     warmUp = new FutureTask<>(() -> Engines.all().forEach(engine -> engine.warmUp(settings)), null);
@@ -78,7 +79,7 @@ public final class ForkMain {
             session.close();
             session = LauncherFactory.openSession();
           }
-          maven.tell(new Discovery(session.getLauncher(), Suite.load()).list(discover));
+          maven.tell(discovery(session, Suite.load()).list(discover));
         }
       }
     } finally {
@@ -89,7 +90,7 @@ public final class ForkMain {
   @SuppressWarnings("try") // The subscription is only there to be closed.
   private void execute(LauncherSession session, Message.Execute request) throws Exception {
     Suite suite = Suite.load();
-    TestPlan plan = new Discovery(session.getLauncher(), suite).plan(request.tests());
+    TestPlan plan = discovery(session, suite).plan(request.tests(), request.concurrently());
     warmUp.get();
     Results results = new Results(plan, maven::tell);
     try (AutoCloseable subscription = Verdicts.listen(results)) {
@@ -100,6 +101,10 @@ public final class ForkMain {
       // Nobody is waiting now, and only a full collection unloads the classes of earlier runs.
       System.gc();
     }
+  }
+
+  private Discovery discovery(LauncherSession session, Suite suite) {
+    return new Discovery(session.getLauncher(), suite, settings.concurrentClasses());
   }
 
   /** Gives this thread the project's classes as they are now, if they are not on the classpath. */

@@ -2,6 +2,7 @@ package io.github.flinkverify.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.finding.TimeLimitExceeded;
 import io.github.flinkverify.observation.Observation;
 import io.github.flinkverify.observation.Words;
 import java.time.Duration;

@@ -7,6 +7,7 @@ import io.github.flinkverify.engine.Engines;
 import io.github.flinkverify.engine.Fixture;
 import io.github.flinkverify.engine.Run;
 import io.github.flinkverify.engine.RunRequest;
+import io.github.flinkverify.finding.TimeLimitExceeded;
 import io.github.flinkverify.observation.Observation;
 import java.time.Duration;
 import java.util.ArrayDeque;

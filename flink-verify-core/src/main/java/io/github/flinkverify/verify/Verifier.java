@@ -7,6 +7,7 @@ import io.github.flinkverify.engine.Depth;
 import io.github.flinkverify.engine.RunRequest;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.finding.Finding;
+import io.github.flinkverify.finding.TimeLimitExceeded;
 import io.github.flinkverify.finding.Verdict;
 import io.github.flinkverify.observation.Observation;
 import java.time.Duration;

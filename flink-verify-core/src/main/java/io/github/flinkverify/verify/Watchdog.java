@@ -3,6 +3,7 @@ package io.github.flinkverify.verify;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.engine.Run;
+import io.github.flinkverify.finding.TimeLimitExceeded;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;

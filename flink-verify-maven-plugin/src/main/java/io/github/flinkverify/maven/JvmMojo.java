@@ -75,9 +75,12 @@ abstract class JvmMojo extends SettingsMojo {
   @Parameter(property = "flink-verify.logLevel", defaultValue = "WARN")
   private String logLevel;
 
-  /** How many classes a JVM runs at once. Above 1, their tests must share no static state. */
-  @Parameter(property = "flink-verify.concurrentClasses", defaultValue = "1")
-  private int concurrentClasses;
+  /**
+   * How many classes a JVM runs at once. With auto, only classes whose code shows that they share
+   * nothing run together. With a number above 1 all do, and must share no static state.
+   */
+  @Parameter(property = "flink-verify.concurrentClasses", defaultValue = Settings.AUTOMATIC)
+  private String concurrentClasses;
 
   /** Runs the project's ordinary JUnit tests under the checks, with no change to the project. */
   @Parameter(property = "flink-verify.adopt")
@@ -184,17 +187,24 @@ abstract class JvmMojo extends SettingsMojo {
     if (debug) {
       properties.put(Settings.PREFIX + "timeoutSeconds", "86400");
     }
-    if (positive("concurrentClasses", concurrentClasses) > 1) {
-      String parallel = "junit.jupiter.execution.parallel.";
-      properties.put(parallel + "enabled", "true");
-      properties.put(parallel + "mode.default", "same_thread");
-      properties.put(parallel + "mode.classes.default", "concurrent");
-      properties.put(parallel + "config.strategy", "fixed");
-      properties.put(parallel + "config.fixed.parallelism", String.valueOf(concurrentClasses));
-      // Or the pool would add a thread for each test that waits for its job.
-      properties.put(parallel + "config.fixed.max-pool-size", String.valueOf(concurrentClasses));
-    }
+    boolean alone = choosesConcurrency() && !maySeekConcurrency();
+    properties.put(Settings.PREFIX + "concurrentClasses", alone ? "1" : concurrentClasses);
     return properties;
+  }
+
+  /** Whether it is left to us which classes run at once. */
+  boolean choosesConcurrency() {
+    return concurrentClasses.strip().equalsIgnoreCase(Settings.AUTOMATIC);
+  }
+
+  // Before 5.10, JUnit's pool has no upper limit.
+  boolean maySeekConcurrency() {
+    return !adopt
+        && !debug
+        && dependencies()
+            .version("org.junit.jupiter", "junit-jupiter-api")
+            .filter(version -> version.startsWith("5.9."))
+            .isEmpty();
   }
 
   static int positive(String name, int value) {

@@ -67,6 +67,11 @@ abstract class RunMojo extends JvmMojo {
     return debug ? 1 : positive("forks", forks);
   }
 
+  @Override
+  boolean maySeekConcurrency() {
+    return forks() == 1 && super.maySeekConcurrency();
+  }
+
   /** Refuses what is wrong before any time is spent, and clears the way for the reports. */
   void prepare() throws IOException {
     ParameterNames.check(session, goal);
@@ -80,7 +85,7 @@ abstract class RunMojo extends JvmMojo {
   }
 
   /** Reads the parameters, and the settings among the project's compiled resources. */
-  Plan plan() throws IOException {
+  Plan plan(List<Path> classpath) throws IOException {
     Path testClasses = testClasses();
     // Surefire reads the same property, and is the one that should leave the pipeline tests out.
     List<String> excluded = new ArrayList<>(excludedGroups);
@@ -94,12 +99,14 @@ abstract class RunMojo extends JvmMojo {
             excluded),
         shard == null || shard.isBlank() ? null : Split.parse(shard),
         forks(),
+        !choosesConcurrency(),
         debug
             ? Duration.ofDays(1)
             : Duration.ofSeconds(positive("setupTimeoutSeconds", setupTimeoutSeconds)),
         effectiveSettings(testClasses.resolve("junit-platform.properties")),
         testClasses,
         Path.of(project.getBuild().getOutputDirectory()),
+        libraries().those(classpath, false),
         reportsDirectory.toPath(),
         project.getArtifactId(),
         Path.of(

@@ -95,9 +95,10 @@ public class TestMojo extends RunMojo {
   }
 
   private Totals test() throws IOException, LifecycleExecutionException {
+    List<Path> classpath = classpath();
     try (Interruption interruption = new Interruption();
-        Forks forks = compileAndStart()) {
-      Plan plan = plan();
+        Forks forks = compileAndStart(classpath)) {
+      Plan plan = plan(classpath);
       TestRun run = new TestRun(plan, forks, interruption, getLog());
       run.execute();
       forks.quit();
@@ -115,8 +116,8 @@ public class TestMojo extends RunMojo {
     }
   }
 
-  private Forks compileAndStart() throws IOException, LifecycleExecutionException {
-    List<Path> classpath = classpath();
+  private Forks compileAndStart(List<Path> classpath)
+      throws IOException, LifecycleExecutionException {
     if (!compilation().isDue(project)) {
       return start(settledLaunch(project, classpath));
     }

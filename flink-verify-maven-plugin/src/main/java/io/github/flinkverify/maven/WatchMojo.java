@@ -72,7 +72,7 @@ public final class WatchMojo extends RunMojo {
     Files.createDirectories(testClasses());
     try (Forks forks = start(archived(launch(built.get(), kept, reloaded)))) {
       while (true) {
-        test(forks, interruption);
+        test(classpath, forks, interruption);
         do {
           awaitSave(sources, interruption);
         } while (compile(modules).isEmpty());
@@ -102,11 +102,11 @@ public final class WatchMojo extends RunMojo {
     }
   }
 
-  private void test(Forks forks, Interruption interruption)
+  private void test(List<Path> classpath, Forks forks, Interruption interruption)
       throws IOException, InterruptedException {
     Plan plan;
     try {
-      plan = plan();
+      plan = plan(classpath);
     } catch (SetupException e) {
       getLog().error(e.getMessage());
       return;

@@ -30,14 +30,21 @@ public sealed interface Message {
   record Discover(List<String> classes, List<String> includedTags, List<String> excludedTags)
       implements Message {}
 
-  /** Asks for discovered tests to be run. */
-  record Execute(List<Node> tests) implements Message {}
+  /** Asks for discovered tests to be run, and says whether their classes may run at once. */
+  record Execute(List<Node> tests, boolean concurrently) implements Message {}
 
   /** The last request. */
   record Quit() implements Message {}
 
-  /** Answers {@link Discover}, with what kept any other test from being found. */
-  record Discovered(List<Node> tests, List<String> problems) implements Message {}
+  /**
+   * Answers {@link Discover}.
+   *
+   * @param problems what kept any other test from being found
+   * @param freelyScheduled whether the JVM has room for several classes at once, and JUnit's
+   *     settings leave it to us when each runs
+   */
+  record Discovered(List<Node> tests, List<String> problems, boolean freelyScheduled)
+      implements Message {}
 
   /** A test, or a container of tests, has begun. */
   record Entered(Node node) implements Message {}

@@ -15,6 +15,9 @@ final class ClusterOptions {
   private static final String LOOPBACK = InetAddress.getLoopbackAddress().getHostAddress();
   private static final int MANAGED_MEGABYTES_PER_SLOT = 128;
 
+  // Each class that runs at once has a share of the slots and the network memory.
+  private static final int MOST_SHARES = 16;
+
   private ClusterOptions() {}
 
   static MiniClusterConfiguration of(Settings settings, Path scratch) {
@@ -37,12 +40,15 @@ final class ClusterOptions {
     // A task that starts before the one that feeds it asks again after this time.
     options.put("taskmanager.network.request-backoff.initial", "1");
     // Small buffers make many channels affordable. All of this memory is zeroed at the start.
-    options.put("taskmanager.memory.segment-size", "8kb");
-    String network = Math.max(32, settings.parallelism() * settings.parallelism() / 4) + "mb";
+    options.put("taskmanager.memory.segment-size", "4kb");
+    int shares = Math.min(settings.concurrentClasses(), MOST_SHARES);
+    int share = Math.max(16, settings.parallelism() * settings.parallelism() / 8);
+    String network = Math.max(2, shares) * share + "mb";
     options.put("taskmanager.memory.network.min", network);
     options.put("taskmanager.memory.network.max", network);
     options.put(
-        "taskmanager.memory.managed.size", settings.slots() * MANAGED_MEGABYTES_PER_SLOT + "mb");
+        "taskmanager.memory.managed.size",
+        shares * settings.slots() * MANAGED_MEGABYTES_PER_SLOT + "mb");
     // Within one JVM nothing needs to go through files or sockets for its size.
     options.put("blob.offload.minsize", Integer.toString(Integer.MAX_VALUE));
     options.put("state.storage.fs.memory-threshold", "1mb");
@@ -59,7 +65,7 @@ final class ClusterOptions {
     return new MiniClusterConfiguration.Builder()
         .setConfiguration(Configuration.fromMap(options))
         .setNumTaskManagers(settings.taskManagers())
-        .setNumSlotsPerTaskManager(settings.slots())
+        .setNumSlotsPerTaskManager(shares * settings.slots())
         .build();
   }
 }

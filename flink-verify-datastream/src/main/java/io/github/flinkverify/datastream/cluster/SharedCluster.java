@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -24,15 +25,22 @@ public final class SharedCluster {
   private static final int STOP_SECONDS = 10;
 
   private @Nullable CompletableFuture<Cluster> current;
+  private final List<Cluster> retired = new ArrayList<>();
   private List<Object> shape = List.of();
 
   /** The cluster for some settings. It starts on another thread, while the test builds its job. */
   public synchronized CompletableFuture<Cluster> get(Settings settings) {
     List<Object> wanted =
-        List.of(settings.taskManagers(), settings.slots(), settings.options("flink"));
-    if (current == null || !wanted.equals(shape)) {
+        List.of(
+            settings.taskManagers(),
+            settings.slots(),
+            settings.concurrentClasses(),
+            settings.options("flink"));
+    if (!wanted.equals(shape)) {
       stop();
       shape = wanted;
+    }
+    if (current == null) {
       current =
           CompletableFuture.supplyAsync(
               () -> start(settings), task -> Threads.daemon("flink-verify-cluster", task).start());
@@ -47,24 +55,19 @@ public final class SharedCluster {
     }
   }
 
-  /** Stops the cluster, if one has started, and deletes its files. */
-  public void stop() {
-    Cluster cluster = take();
-    if (cluster != null) {
-      close(cluster);
-    }
+  /** Stops every cluster that has started, and deletes its files. */
+  public synchronized void stop() {
+    retire();
+    retired.forEach(SharedCluster::close);
+    retired.clear();
   }
 
-  private synchronized @Nullable Cluster take() {
-    CompletableFuture<Cluster> taken = current;
+  // It is not stopped yet, since other tests may still have jobs on it.
+  private synchronized void retire() {
+    Cluster cluster = current == null ? null : current.exceptionally(failure -> null).join();
     current = null;
-    return taken == null ? null : taken.exceptionally(failure -> null).join();
-  }
-
-  private void replace() {
-    Cluster cluster = take();
     if (cluster != null) {
-      Threads.daemon("flink-verify-cluster", () -> close(cluster)).start();
+      retired.add(cluster);
     }
   }
 
@@ -85,7 +88,7 @@ public final class SharedCluster {
             settings.slots() * settings.taskManagers(),
             scratch,
             "Raise flink-verify.slots or flink-verify.taskManagers, or lower the parallelism.",
-            this::replace);
+            this::retire);
       } catch (Exception e) {
         Folders.delete(scratch);
         throw e;

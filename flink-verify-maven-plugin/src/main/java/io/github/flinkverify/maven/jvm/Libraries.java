@@ -2,13 +2,11 @@ package io.github.flinkverify.maven.jvm;
 
 import io.github.flinkverify.maven.project.Listing;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Tells the libraries on a classpath from the entries that the user's builds change. */
@@ -73,7 +71,9 @@ public record Libraries(Path localRepository) {
   private static boolean overlap(List<Path> entries, List<Path> jars) throws IOException {
     List<String> names = new ArrayList<>();
     for (Path entry : entries) {
-      namesIn(entry).stream().filter(UNORDERED.asMatchPredicate().negate()).forEach(names::add);
+      Listing.namesIn(entry).stream()
+          .filter(UNORDERED.asMatchPredicate().negate())
+          .forEach(names::add);
     }
     for (Path jar : jars) {
       try (ZipFile zip = new ZipFile(jar.toFile())) {
@@ -83,16 +83,5 @@ public record Libraries(Path localRepository) {
       }
     }
     return false;
-  }
-
-  private static List<String> namesIn(Path entry) throws IOException {
-    if (Files.isRegularFile(entry)) {
-      try (ZipFile zip = new ZipFile(entry.toFile())) {
-        return zip.stream().map(ZipEntry::getName).toList();
-      }
-    }
-    return Listing.of(List.of(entry)).files().keySet().stream()
-        .map(file -> Listing.entryName(entry, file))
-        .toList();
   }
 }

@@ -8,9 +8,12 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** The files in some places, each with its size and time. Two are equal if nothing has changed. */
 public record Listing(SortedMap<Path, String> files) {
@@ -40,5 +43,17 @@ public record Listing(SortedMap<Path, String> files) {
   /** A file's name within a folder, as a jar or a class loader would spell it. */
   public static String entryName(Path folder, Path file) {
     return folder.relativize(file).toString().replace(folder.getFileSystem().getSeparator(), "/");
+  }
+
+  /** The names of the files in a classpath entry, which is a jar or a folder. */
+  public static List<String> namesIn(Path entry) throws IOException {
+    if (Files.isRegularFile(entry)) {
+      try (ZipFile zip = new ZipFile(entry.toFile())) {
+        return zip.stream().map(ZipEntry::getName).toList();
+      }
+    }
+    return of(List.of(entry)).files().keySet().stream()
+        .map(file -> entryName(entry, file))
+        .toList();
   }
 }

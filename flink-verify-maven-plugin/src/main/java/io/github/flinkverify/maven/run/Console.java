@@ -57,6 +57,10 @@ final class Console {
     tests.forEach(this::details);
   }
 
+  void note(String line) {
+    print(log::info, line);
+  }
+
   /** What could not be checked, what failed, and the totals. */
   void summary(List<TestResult> tests, Totals totals) {
     log.info("");

@@ -2,6 +2,7 @@ package io.github.flinkverify.maven.run;
 
 import io.github.flinkverify.finding.TestResult;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Set;
 final class Ledger {
 
   private final Console console;
-  private final List<TestResult> results = new ArrayList<>();
+  private final Map<String, TestResult> results = new LinkedHashMap<>();
   private final Set<String> problems = new LinkedHashSet<>();
   private final Map<String, List<TestResult>> untold = new LinkedHashMap<>();
 
@@ -20,9 +21,11 @@ final class Ledger {
     this.console = console;
   }
 
-  void add(TestResult result) {
-    results.add(result);
-    untold.computeIfAbsent(result.className(), name -> new ArrayList<>()).add(result);
+  /** Adds a test's result, unless it has one. A test that is run again repeats its invocations. */
+  void add(String id, TestResult result) {
+    if (results.putIfAbsent(id, result) == null) {
+      untold.computeIfAbsent(result.className(), name -> new ArrayList<>()).add(result);
+    }
   }
 
   /** Notes what fails the run outside any test. */
@@ -41,8 +44,13 @@ final class Ledger {
     List.copyOf(untold.keySet()).forEach(this::classFinished);
   }
 
+  /** The results by class, whichever ended first. */
   List<TestResult> results() {
-    return results;
+    return results.values().stream().sorted(Comparator.comparing(TestResult::className)).toList();
+  }
+
+  int count() {
+    return results.size();
   }
 
   List<String> problems() {

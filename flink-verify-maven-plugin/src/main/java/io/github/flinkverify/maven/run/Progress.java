@@ -5,9 +5,11 @@ import io.github.flinkverify.finding.TestResult.Problem;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Message.Node;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** How far a JVM has come with its tests, and so which of them to blame if it dies. */
 final class Progress {
@@ -15,6 +17,7 @@ final class Progress {
   private final Ledger ledger;
   private final Map<String, Node> waiting = new LinkedHashMap<>();
   private final List<Node> open = new ArrayList<>();
+  private final Set<String> over = new HashSet<>();
 
   Progress(List<Node> tests, Ledger ledger) {
     this.ledger = ledger;
@@ -28,11 +31,13 @@ final class Progress {
     } else if (event instanceof Message.Concluded concluded) {
       waiting.remove(concluded.id());
       open.removeIf(node -> node.id().equals(concluded.id()));
-      ledger.add(concluded.result());
+      over.add(concluded.id());
+      ledger.add(concluded.id(), concluded.result());
     } else if (event instanceof Message.Postponed postponed) {
       waiting.put(postponed.node().id(), postponed.node());
     } else if (event instanceof Message.Left left) {
       open.remove(left.node());
+      over.add(left.node().id());
       if (left.node().methodName().isEmpty()) {
         ledger.classFinished(left.node().className());
       }
@@ -42,6 +47,11 @@ final class Progress {
   /** The tests that have not begun. */
   List<Node> waiting() {
     return List.copyOf(waiting.values());
+  }
+
+  /** Whether a test has ended, with all its invocations. */
+  boolean isOver(Node test) {
+    return over.contains(test.id());
   }
 
   /** Whether a test is running, and so has a time limit of its own. */
@@ -65,7 +75,7 @@ final class Progress {
       List<Node> unreached = waiting.values().stream().filter(place::covers).toList();
       for (Node test : unreached.isEmpty() ? List.of(place) : unreached) {
         waiting.remove(test.id());
-        ledger.add(test.unchecked(TestResult.Status.ERROR, cause));
+        ledger.add(test.id(), test.unchecked(TestResult.Status.ERROR, cause));
       }
     }
     abandon(innermost);

@@ -43,8 +43,7 @@ public final class Selection {
   /** Asks for the tests of those classes in a folder that could hold a selected one. */
   Message.Discover request(Path testClasses) throws IOException {
     List<String> classes =
-        Listing.of(List.of(testClasses)).files().keySet().stream()
-            .map(file -> Listing.entryName(testClasses, file))
+        Listing.namesIn(testClasses).stream()
             .filter(name -> name.endsWith(".class") && !NO_TEST_CLASS.matcher(name).find())
             .map(name -> name.substring(0, name.length() - ".class".length()).replace('/', '.'))
             .filter(name -> matches(List.of(name), null))

@@ -1,9 +1,11 @@
 package io.github.flinkverify.maven.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.maven.independence.Independence;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.project.Listing;
@@ -59,10 +61,13 @@ public final class TestRun {
   /** Runs the tests. Whatever goes wrong becomes part of the results. */
   public void execute() {
     try {
-      Optional<List<Node>> selected = discover();
-      if (selected.isPresent()) {
-        foundNone = selected.get().isEmpty() && ledger.problems().isEmpty();
-        run(shareOf(selected.get()));
+      Optional<Message.Discovered> found = discover();
+      if (found.isPresent()) {
+        List<Node> selected =
+            found.get().tests().stream().filter(plan.selection()::includes).toList();
+        foundNone = selected.isEmpty() && ledger.problems().isEmpty();
+        List<Node> share = shareOf(selected);
+        run(found.get().freelyScheduled() && !plan.allConcurrent() ? runIndependent(share) : share);
       }
     } catch (InterruptedException e) {
       interrupted = true;
@@ -100,12 +105,12 @@ public final class TestRun {
     return reports;
   }
 
-  private Optional<List<Node>> discover() throws IOException, InterruptedException {
-    Worker worker = worker(plan.selection().request(plan.testClasses()));
+  private Optional<Message.Discovered> discover() throws IOException, InterruptedException {
+    Worker worker = worker(plan.selection().request(plan.testClasses()), false);
     await(List.of(worker));
     Optional<Message.Discovered> found = worker.discovered();
     found.ifPresent(answer -> answer.problems().forEach(ledger::problem));
-    return found.map(answer -> answer.tests().stream().filter(plan.selection()::includes).toList());
+    return found;
   }
 
   private List<Node> shareOf(List<Node> tests) throws IOException {
@@ -134,19 +139,47 @@ public final class TestRun {
     return UUID.nameUUIDFromBytes(suite.toString().getBytes(UTF_8)).toString();
   }
 
+  /** Runs the classes that share nothing at once, and returns the tests that are left. */
+  private List<Node> runIndependent(List<Node> tests) throws IOException, InterruptedException {
+    Set<String> classes =
+        Independence.among(
+            tests.stream().map(Node::outermostClass).collect(toSet()), plan.projectCode());
+    if (classes.size() < 2) {
+      return tests;
+    }
+    List<Node> independent =
+        tests.stream().filter(test -> classes.contains(test.outermostClass())).toList();
+    // Whatever they may have suffered from each other, they can safely run again, one at a time.
+    Worker worker = worker(new Message.Execute(independent, true), true);
+    awaitTests(List.of(worker));
+    if (!independent.stream().allMatch(worker::hasFinished)) {
+      console.note(
+          "A test ran out of time or lost its JVM beside others. The rest run one class at a time.");
+    }
+    return tests.stream().filter(test -> !worker.hasFinished(test)).toList();
+  }
+
   private void run(List<Node> tests) throws IOException, InterruptedException {
     int count = Math.min(plan.forks(), tests.size());
     List<Worker> workers = new ArrayList<>();
     for (int index = 1; index <= count; index++) {
-      workers.add(worker(new Message.Execute(new Split(index, count).of(tests))));
+      workers.add(
+          worker(
+              new Message.Execute(new Split(index, count).of(tests), plan.allConcurrent()), false));
     }
+    awaitTests(workers);
+  }
+
+  private void awaitTests(List<Worker> workers) throws IOException, InterruptedException {
     // The first report takes Maven a while, and Maven has nothing to do but wait.
-    Reports.warmUp();
+    if (ledger.count() == 0) {
+      Reports.warmUp();
+    }
     await(workers);
   }
 
-  private Worker worker(Message request) throws IOException {
-    return new Worker(request, forks, ledger, plan.setupTimeout());
+  private Worker worker(Message request, boolean tentative) throws IOException {
+    return new Worker(request, tentative, forks, ledger, plan.setupTimeout());
   }
 
   private void await(List<Worker> workers) throws IOException, InterruptedException {
@@ -162,8 +195,8 @@ public final class TestRun {
   // A Maven that is killed outright gets no chance to write anything.
   private void saveSoFar() throws IOException {
     long now = System.nanoTime();
-    if (ledger.results().size() > saved && now - nextSave > 0) {
-      saved = ledger.results().size();
+    if (ledger.count() > saved && now - nextSave > 0) {
+      saved = ledger.count();
       List<String> problems = new ArrayList<>(ledger.problems());
       problems.add("The run had not finished when this report was written.");
       reports(problems).writeTo(plan.reports());

@@ -1,6 +1,7 @@
 package io.github.flinkverify.maven.run;
 
 import io.github.flinkverify.finding.TestResult.Problem;
+import io.github.flinkverify.finding.TimeLimitExceeded;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Message.Node;
 import io.github.flinkverify.maven.jvm.Death;
@@ -21,12 +22,22 @@ final class Worker {
   private final Ledger ledger;
   private final Duration setupTimeout;
   private final Progress progress;
+  private final boolean concurrently;
+  private final boolean tentative;
   private @Nullable Fork fork;
   private Message.@Nullable Discovered discovered;
   private String exitTrace = "";
   private long lastHeard;
 
-  Worker(Message request, Forks forks, Ledger ledger, Duration setupTimeout) throws IOException {
+  /**
+   * Sends the request.
+   *
+   * @param tentative whether to stop, and blame no test, if one runs out of time or the JVM is lost
+   */
+  Worker(Message request, boolean tentative, Forks forks, Ledger ledger, Duration setupTimeout)
+      throws IOException {
+    this.tentative = tentative;
+    concurrently = request instanceof Message.Execute execute && execute.concurrently();
     this.forks = forks;
     this.ledger = ledger;
     this.setupTimeout = setupTimeout;
@@ -42,6 +53,10 @@ final class Worker {
   /** The answer to a request for discovery, unless the JVM failed to give one. */
   Optional<Message.Discovered> discovered() {
     return Optional.ofNullable(discovered);
+  }
+
+  boolean hasFinished(Node test) {
+    return progress.isOver(test);
   }
 
   /** Deals with all that has happened since the last call. */
@@ -63,7 +78,9 @@ final class Worker {
   }
 
   private void hear(Message event, Fork from) throws IOException {
-    if (event instanceof Message.Discovered found) {
+    if (tentative && ranOutOfTime(event)) {
+      discard(from);
+    } else if (event instanceof Message.Discovered found) {
       discovered = found;
       release(from);
     } else if (event instanceof Message.Executed) {
@@ -83,6 +100,12 @@ final class Worker {
     }
   }
 
+  private static boolean ranOutOfTime(Message event) {
+    Problem problem =
+        event instanceof Message.Concluded concluded ? concluded.result().problem() : null;
+    return problem != null && problem.trace().contains(TimeLimitExceeded.class.getName());
+  }
+
   private Problem cause(Death death) {
     if (exitTrace.isEmpty()) {
       return new Problem(LOST, death.describe(), death.describe());
@@ -93,6 +116,9 @@ final class Worker {
 
   private void lose(Fork lost, Problem cause) throws IOException {
     discard(lost);
+    if (tentative) {
+      return;
+    }
     if (progress.blame(cause)) {
       resume();
     } else {
@@ -103,7 +129,7 @@ final class Worker {
 
   private void resume() throws IOException {
     if (!progress.waiting().isEmpty()) {
-      send(new Message.Execute(progress.waiting()));
+      send(new Message.Execute(progress.waiting(), concurrently));
     }
   }
 

@@ -59,7 +59,11 @@ class LayeringTest {
           "maven-plugin",
               new Uses(
                   List.of("core", "report"),
-                  List.of("org.apache.maven", "org.eclipse.aether", "org.codehaus.plexus")));
+                  List.of(
+                      "org.apache.maven",
+                      "org.eclipse.aether",
+                      "org.codehaus.plexus",
+                      "org.objectweb.asm")));
 
   static Set<String> modules() {
     return MODULES.keySet();

@@ -1,4 +1,4 @@
-package io.github.flinkverify.verify;
+package io.github.flinkverify.finding;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -8,12 +8,13 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /** A test that ran past its time limit. The stack trace is where its thread stood. */
-final class TimeLimitExceeded extends AssertionError {
+public final class TimeLimitExceeded extends AssertionError {
 
   private static final long serialVersionUID = 1L;
   private static final int FRAMES = 25;
 
-  TimeLimitExceeded(Duration limit, Thread test, String jobs) {
+  /** Describes the test, given where its jobs stand. */
+  public TimeLimitExceeded(Duration limit, Thread test, String jobs) {
     super(
         "The test did not end within its time limit of "
             + limit.toSeconds()
@@ -24,7 +25,8 @@ final class TimeLimitExceeded extends AssertionError {
     setStackTrace(test.getStackTrace());
   }
 
-  String headline() {
+  /** The message without the jobs and threads. */
+  public String headline() {
     return requireNonNull(getMessage()).lines().findFirst().orElseThrow();
   }
 
