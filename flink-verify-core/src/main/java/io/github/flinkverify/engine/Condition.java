@@ -84,7 +84,13 @@ public record Condition(
    * The folder of a test's stored state. The engine owns a subfolder for each job, named for the
    * job's index. When storing, the folder is empty and the job goes on to its end afterwards.
    */
-  public record Baseline(Path folder, boolean storing) {}
+  public record Baseline(Path folder, boolean storing) {
+
+    /** The records that come before a baseline is stored: half of the input. */
+    public static long records(long input) {
+      return new Crash(0.5, Rescale.SAME).records(input);
+    }
+  }
 
   public Condition onOtherStateBackend() {
     return new Condition(true, withoutObjectReuse, crashes, departures, baseline, explaining);

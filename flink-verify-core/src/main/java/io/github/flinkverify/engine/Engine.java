@@ -1,5 +1,7 @@
 package io.github.flinkverify.engine;
 
+import java.util.function.Supplier;
+
 /** A stream engine, found through {@link ServiceLoader}. One instance serves the whole JVM. */
 public interface Engine {
 
@@ -15,7 +17,7 @@ public interface Engine {
    * Until the result is closed, keeps what the calling thread sets up for the run that it opens
    * next. A test's fields are initialised before its run can open.
    */
-  default AutoCloseable expectRun(Settings settings) {
+  default AutoCloseable expectRun(Supplier<Settings> settings) {
     return () -> {};
   }
 

@@ -1,6 +1,7 @@
 package io.github.flinkverify.engine;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -8,6 +9,8 @@ import java.util.stream.Stream;
 
 /** Deletes folders, which the JDK cannot do in one call. */
 public final class Folders {
+
+  private static final int ATTEMPTS = 5;
 
   private Folders() {}
 
@@ -18,6 +21,18 @@ public final class Folders {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
           Files.deleteIfExists(file);
         }
+      }
+    }
+  }
+
+  /** Deletes a temporary folder if it can. A failure is not worth a result, so none is thrown. */
+  public static void tryToDelete(Path folder) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      try {
+        delete(folder);
+        return;
+      } catch (IOException | UncheckedIOException e) {
+        // Threads that are still running may have added or removed a file meanwhile.
       }
     }
   }

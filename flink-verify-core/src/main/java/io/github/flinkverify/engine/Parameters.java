@@ -32,11 +32,11 @@ record Parameters(Set<String> names, Function<String, @Nullable String> lookup) 
     try {
       long value = Long.parseLong(text);
       if (value < least || value > most) {
-        throw refuse(name, text, wanted);
+        throw SetupException.refusing(name, text, wanted);
       }
       return value;
     } catch (NumberFormatException e) {
-      throw refuse(name, text, wanted);
+      throw SetupException.refusing(name, text, wanted);
     }
   }
 
@@ -50,7 +50,7 @@ record Parameters(Set<String> names, Function<String, @Nullable String> lookup) 
     return choices.stream()
         .filter(choice -> choice.name().equalsIgnoreCase(text))
         .findFirst()
-        .orElseThrow(() -> refuse(name, text, "one of " + wanted));
+        .orElseThrow(() -> SetupException.refusing(name, text, "one of " + wanted));
   }
 
   Map<Check, Settings.Level> levels() {
@@ -84,10 +84,5 @@ record Parameters(Set<String> names, Function<String, @Nullable String> lookup) 
       }
     }
     return found;
-  }
-
-  private static SetupException refuse(String name, String text, String wanted) {
-    return new SetupException(
-        Settings.PREFIX + name + " is \"" + text + "\", but must be " + wanted + ".");
   }
 }

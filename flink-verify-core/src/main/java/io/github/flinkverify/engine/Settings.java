@@ -1,6 +1,7 @@
 package io.github.flinkverify.engine;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.observation.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -69,8 +70,13 @@ public record Settings(
    * @param override what the JUnit launcher has for a name, which goes above both
    */
   public static Settings load(Function<String, Optional<String>> override) {
+    return load(Thread.currentThread().getContextClassLoader(), System.getProperties(), override);
+  }
+
+  /** The same, as a JVM with these resources and system properties would. */
+  public static Settings load(
+      ClassLoader loader, Map<?, ?> properties, Function<String, Optional<String>> override) {
     Properties found = new Properties();
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try (InputStream file = loader.getResourceAsStream("junit-platform.properties")) {
       if (file != null) {
         found.load(file);
@@ -78,13 +84,12 @@ public record Settings(
     } catch (IOException e) {
       throw new SetupException("junit-platform.properties cannot be read: " + e.getMessage(), e);
     }
-    System.getProperties()
-        .forEach(
-            (name, value) -> {
-              if (name.toString().startsWith(PREFIX)) {
-                found.put(name, value);
-              }
-            });
+    properties.forEach(
+        (name, value) -> {
+          if (name.toString().startsWith(PREFIX)) {
+            found.put(name, value);
+          }
+        });
     return read(
         found.stringPropertyNames(), name -> override.apply(name).orElse(found.getProperty(name)));
   }
@@ -167,9 +172,7 @@ public record Settings(
     } catch (RuntimeException e) {
       return "a record whose toString() fails";
     }
-    return text.codePointCount(0, text.length()) <= sampleLength
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, sampleLength)) + "...";
+    return Words.cut(text, sampleLength);
   }
 
   // Engine options can hold secrets.

@@ -30,6 +30,18 @@ public record TestResult(
     SKIPPED
   }
 
+  /** A test's name within its class, such as {@code sumsPerRegion [2] EU}. */
+  public static String caseName(String methodName, @Nullable String invocation) {
+    return invocation == null ? methodName : methodName + " " + invocation;
+  }
+
+  /** A test's name in the console and the reports, such as {@code RevenueIT.sumsPerRegion}. */
+  public static String title(String className, String methodName, @Nullable String invocation) {
+    return className.substring(className.lastIndexOf('.') + 1)
+        + (methodName.isEmpty() ? "" : ".")
+        + caseName(methodName, invocation);
+  }
+
   /** An exception as text. For a skipped test, only the message is filled in. */
   public record Problem(String type, String message, String trace) {}
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.flinkverify.engine.Engines;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.engine.Threads;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.junit.Verdicts;
 import java.io.IOException;
@@ -39,10 +40,7 @@ public final class ForkMain {
     Logs.configure(start.logLevel(), Path.of(start.testClasses()), loader);
     Suite.load().prepare();
     warmUp = new FutureTask<>(() -> Engines.all().forEach(engine -> engine.warmUp(settings)), null);
-    Thread thread = new Thread(warmUp, "flink-verify-warm-up");
-    // The cluster's threads inherit this, and must not hold on to classes that will be reloaded.
-    thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
-    thread.start();
+    Threads.daemon("flink-verify-warm-up", warmUp).start();
   }
 
   public static void main(String[] arguments) throws IOException {

@@ -1,5 +1,7 @@
 package io.github.flinkverify.fork;
 
+import io.github.flinkverify.engine.Folders;
+import io.github.flinkverify.engine.Threads;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Wire;
 import java.io.DataInputStream;
@@ -26,9 +28,7 @@ final class Maven {
     events = new FileOutputStream(eventFile.toFile(), true);
     DataInputStream input = new DataInputStream(System.in);
     System.setIn(InputStream.nullInputStream());
-    Thread reader = new Thread(() -> listen(input), "flink-verify-maven");
-    reader.setDaemon(true);
-    reader.start();
+    Threads.daemon("flink-verify-maven", () -> listen(input)).start();
   }
 
   Message take() throws InterruptedException {
@@ -63,7 +63,7 @@ final class Maven {
   private void perish() {
     try {
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-      Leftovers.delete(folder);
+      Folders.tryToDelete(folder);
     } finally {
       Runtime.getRuntime().halt(1);
     }

@@ -1,11 +1,11 @@
 package io.github.flinkverify.junit;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Allow;
 import io.github.flinkverify.BoundedKeys;
 import io.github.flinkverify.PipelineTest;
+import io.github.flinkverify.engine.Engine;
 import io.github.flinkverify.engine.Engines;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -50,13 +49,11 @@ public class PipelineExtension
 
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(PipelineExtension.class);
-  private static final Pattern INVOCATION = Pattern.compile("-invocation:#(\\d+)]");
 
   /** What the callbacks of one test share. */
   private record Session(TestCase test, Settings settings, Trial first, JupiterRerun rerun) {}
 
-  // @PipelineTest carries @Test, so Jupiter finds a parameterized one both as that and as a
-  // template.
+  // @PipelineTest carries @Test, so Jupiter finds a parameterized one twice.
   @Override
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
     boolean twin =
@@ -75,8 +72,9 @@ public class PipelineExtension
       throws Throwable {
     List<AutoCloseable> expecting = new ArrayList<>();
     try {
-      Settings settings = Settings.load(context::getConfigurationParameter);
-      Engines.all().forEach(engine -> expecting.add(engine.expectRun(settings)));
+      for (Engine engine : Engines.all()) {
+        expecting.add(engine.expectRun(() -> Settings.load(context::getConfigurationParameter)));
+      }
       return invocation.proceed();
     } finally {
       for (AutoCloseable engine : expecting) {
@@ -210,11 +208,7 @@ public class PipelineExtension
     return new TestCase(
         context.getRequiredTestClass(),
         method.getName(),
-        INVOCATION
-            .matcher(context.getUniqueId())
-            .results()
-            .map(match -> match.group(1))
-            .collect(joining(".")),
+        TestCase.invocationIn(context.getUniqueId()),
         declared.map(PipelineTest::parallelism).orElse(0),
         declared.map(PipelineTest::timeoutSeconds).orElse(0),
         declared.map(PipelineTest::exactlyOnce).orElse(false),

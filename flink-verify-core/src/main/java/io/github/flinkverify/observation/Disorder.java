@@ -19,6 +19,11 @@ public record Disorder(
   /** A record whose timestamp is far from {@code nearest}, that of the closest other record. */
   public record Outlier(String record, long timestamp, long nearest) {}
 
+  /** Whether any record was behind the job's own watermark. */
+  public boolean hasStragglers() {
+    return boundMillis != null && worstDelayMillis > boundMillis;
+  }
+
   /** The disorder seen by an operator that both streams feed. */
   public Disorder merge(Disorder other) {
     boolean otherIsWorse = other.worstDelayMillis > worstDelayMillis;

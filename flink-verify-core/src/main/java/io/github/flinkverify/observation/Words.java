@@ -26,6 +26,18 @@ public final class Words {
     return number(value) + " " + (value == 1 ? noun : plural);
   }
 
+  /** A constant as settings and reports spell it, such as {@code not-run}. */
+  public static String id(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The text or, if it has more characters than the limit, its start and an ellipsis. */
+  public static String cut(String text, int limit) {
+    return text.codePointCount(0, text.length()) <= limit
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, limit)) + "...";
+  }
+
   /** An event time or a watermark. */
   public static String time(long millis) {
     if (millis == Long.MIN_VALUE) {

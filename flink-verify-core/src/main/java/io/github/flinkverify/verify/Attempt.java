@@ -25,6 +25,6 @@ public record Attempt(Observation observation, @Nullable Throwable failure, Dura
         (root instanceof AssertionError && message != null ? message : root.toString())
             .strip()
             .replaceAll("\\s+", " ");
-    return text.length() <= SUMMARY_LENGTH ? text : text.substring(0, SUMMARY_LENGTH) + "...";
+    return Words.cut(text, SUMMARY_LENGTH);
   }
 }

@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -42,7 +41,7 @@ final class Ledger {
   Ledger(TestCase test, Settings settings) {
     this.test = test;
     this.settings = settings;
-    repeatWith("depth", settings.depth().name().toLowerCase(Locale.ROOT));
+    repeatWith("depth", Words.id(settings.depth()));
   }
 
   /** Whether a check, or a part of it, is turned on and not known to be out of reach. */

@@ -1,5 +1,7 @@
 package io.github.flinkverify.verify;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.flinkverify.Allow;
 import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.RunRequest;
@@ -8,6 +10,7 @@ import io.github.flinkverify.engine.SetupException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A test, and what it declares.
@@ -26,6 +29,8 @@ public record TestCase(
     List<Allow> allowances,
     Set<String> boundedKeys) {
 
+  private static final Pattern INVOCATION = Pattern.compile(":#(\\d+)]");
+
   /** Refuses declarations that make no sense. */
   public TestCase {
     if (parallelism < 0 || timeoutSeconds < 0) {
@@ -38,6 +43,15 @@ public record TestCase(
             "@Allow needs a reason that is not blank, and an upTo of 1 or more.");
       }
     }
+  }
+
+  /** The numbers that Jupiter has given to an invocation, from its unique id. */
+  public static String invocationIn(String uniqueId) {
+    return INVOCATION
+        .matcher(uniqueId)
+        .results()
+        .map(match -> match.group(1))
+        .collect(joining("."));
   }
 
   /** The name in findings, such as {@code RevenueIT.sumsPerRegion}. */

@@ -124,8 +124,7 @@ final class UpgradeGate {
     }
   }
 
-  // The stored state can cut the input short, or fail the job. Then only a storing run reads all of
-  // it.
+  // Stored state can cut the input short, or fail the job. Then only a storing run reads it all.
   private boolean inputChanged(Attempt attempt, String storedInput) {
     if (attempt.passed()
         && attempt.observation().jobs().stream().mapToLong(Job::inputRecords).max().orElse(0)

@@ -3,6 +3,7 @@ package io.github.flinkverify.verify;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.engine.Run;
+import io.github.flinkverify.engine.Threads;
 import io.github.flinkverify.finding.TimeLimitExceeded;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -76,14 +77,7 @@ final class Watchdog {
 
   private static ScheduledThreadPoolExecutor clock() {
     ScheduledThreadPoolExecutor clock =
-        new ScheduledThreadPoolExecutor(
-            1,
-            task -> {
-              Thread thread = new Thread(null, task, "flink-verify-watchdog", 0, false);
-              thread.setDaemon(true);
-              thread.setContextClassLoader(Watchdog.class.getClassLoader());
-              return thread;
-            });
+        new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("flink-verify-watchdog", task));
     clock.setRemoveOnCancelPolicy(true);
     return clock;
   }

@@ -18,6 +18,28 @@ class SettingsTest {
   }
 
   @Test
+  void classesRunOneAtATimeWhereSharingWouldChangeTheSearchOrTheCluster() {
+    Map.of("depth", "thorough", "taskManagers", "2", "flink.taskmanager.memory.managed.size", "1g")
+        .forEach(
+            (name, value) ->
+                assertThat(
+                        Settings.of(
+                                Map.of(
+                                    "flink-verify.concurrentClasses",
+                                    "auto",
+                                    "flink-verify." + name,
+                                    value))
+                            .concurrentClasses())
+                    .as(name)
+                    .isOne());
+    assertThat(
+            Settings.of(
+                    Map.of("flink-verify.concurrentClasses", "4", "flink-verify.depth", "thorough"))
+                .concurrentClasses())
+        .isEqualTo(4);
+  }
+
+  @Test
   void aBadValueNamesItsSettingAndWhatIsAllowed() {
     assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.slots", "0")))
         .hasMessage("flink-verify.slots is \"0\", but must be a whole number from 1 to 128.");

@@ -107,7 +107,8 @@ abstract class JvmMojo extends SettingsMojo {
   Launch launch(MavenProject built, List<Path> classpath, List<Path> reloaded) {
     String level = logLevel.toUpperCase(Locale.ROOT);
     if (!LOG_LEVELS.contains(level)) {
-      throw refuse("logLevel", logLevel, "one of " + String.join(", ", LOG_LEVELS));
+      throw SetupException.refusing(
+          "logLevel", logLevel, "one of " + String.join(", ", LOG_LEVELS));
     }
     Optional<String> inherited = ownSettings().argLine().filter(line -> argLine == null);
     // Failsafe's can name a property of a later phase, such as that of a coverage agent.
@@ -209,7 +210,7 @@ abstract class JvmMojo extends SettingsMojo {
 
   static int positive(String name, int value) {
     if (value < 1) {
-      throw refuse(name, value, "at least 1");
+      throw SetupException.refusing(name, value, "at least 1");
     }
     return value;
   }
@@ -245,10 +246,5 @@ abstract class JvmMojo extends SettingsMojo {
     Map<String, String> filled = new TreeMap<>();
     values.forEach((name, value) -> filled.put(name, Objects.toString(value, "")));
     return filled;
-  }
-
-  private static SetupException refuse(String name, Object value, String wanted) {
-    return new SetupException(
-        Settings.PREFIX + name + " is \"" + value + "\", but must be " + wanted + ".");
   }
 }

@@ -8,15 +8,13 @@ import io.github.flinkverify.maven.run.Selection;
 import io.github.flinkverify.maven.run.Split;
 import io.github.flinkverify.report.Reports;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
+import java.util.Optional;
 import javax.inject.Inject;
 import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -103,7 +101,7 @@ abstract class RunMojo extends JvmMojo {
         debug
             ? Duration.ofDays(1)
             : Duration.ofSeconds(positive("setupTimeoutSeconds", setupTimeoutSeconds)),
-        effectiveSettings(testClasses.resolve("junit-platform.properties")),
+        effectiveSettings(testClasses),
         testClasses,
         Path.of(project.getBuild().getOutputDirectory()),
         libraries().those(classpath, false),
@@ -115,17 +113,11 @@ abstract class RunMojo extends JvmMojo {
         repeatArguments());
   }
 
-  private Settings effectiveSettings(Path junitProperties) throws IOException {
-    Properties file = new Properties();
-    if (Files.exists(junitProperties)) {
-      try (InputStream in = Files.newInputStream(junitProperties)) {
-        file.load(in);
-      }
+  private Settings effectiveSettings(Path testClasses) throws IOException {
+    try (URLClassLoader resources =
+        new URLClassLoader(new URL[] {testClasses.toUri().toURL()}, null)) {
+      return Settings.load(resources, systemProperties(), name -> Optional.empty());
     }
-    Map<String, String> parameters = new HashMap<>();
-    file.stringPropertyNames().forEach(name -> parameters.put(name, file.getProperty(name)));
-    parameters.putAll(systemProperties());
-    return Settings.of(parameters);
   }
 
   private List<String> repeatArguments() {

@@ -3,6 +3,7 @@ package io.github.flinkverify.report;
 import static java.util.Comparator.comparingInt;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.observation.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -58,9 +59,7 @@ record Fault(Report.Finding finding, List<Place> places) {
 
   /** The text, cut to what an overview has room for. */
   static String brief(String text) {
-    return text.codePointCount(0, text.length()) <= LONGEST_MESSAGE
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, LONGEST_MESSAGE)) + "...";
+    return Words.cut(text, LONGEST_MESSAGE);
   }
 
   private static Report.Finding asFinding(Report.Problem problem) {

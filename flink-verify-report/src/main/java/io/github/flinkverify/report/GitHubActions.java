@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import io.github.flinkverify.observation.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -54,9 +55,7 @@ final class GitHubActions {
                   test.source(),
                   fault.finding().heading(test),
                   fault.message()
-                      + (others == 0
-                          ? ""
-                          : "\nAlso in " + Overview.plural(others, "other test") + ".")
+                      + (others == 0 ? "" : "\nAlso in " + Words.count(others, "other test") + ".")
                       + "\nRepeat: "
                       + test.repeat());
             });

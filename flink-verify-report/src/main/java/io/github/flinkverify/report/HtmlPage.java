@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Template;
+import io.github.flinkverify.observation.Words;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class HtmlPage {
   record Row(String anchor, Report.Test test) {
 
     String status() {
-      return Reporter.id(test.status());
+      return Words.id(test.status());
     }
 
     String duration() {

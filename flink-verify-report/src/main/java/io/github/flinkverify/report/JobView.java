@@ -6,6 +6,7 @@ import io.github.flinkverify.observation.Job;
 import io.github.flinkverify.observation.Lateness;
 import io.github.flinkverify.observation.Operator;
 import io.github.flinkverify.observation.StateHistory;
+import io.github.flinkverify.observation.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -140,8 +141,8 @@ record JobView(String name, long inputRecords, List<Node> operators) {
       List<StateHistory.Sample> curve = state.curves().stream().findFirst().orElse(List.of());
       return new State(
           text.clean(state.name()),
-          Reporter.id(state.kind()),
-          Reporter.id(state.retention()),
+          Words.id(state.kind()),
+          Words.id(state.retention()),
           state.unreleased().bytes(),
           curve.stream().map(StateHistory.Sample::events).toList(),
           curve.stream().map(sample -> sample.size().bytes()).toList(),

@@ -1,8 +1,8 @@
 package io.github.flinkverify.report;
 
+import io.github.flinkverify.observation.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** The verdict and the faults, which the page and the step summary both open on. */
 record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> warnings) {
@@ -25,14 +25,6 @@ record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> wa
         : millis / 60_000 + " min " + millis % 60_000 / 1_000 + " s";
   }
 
-  static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
-  }
-
-  static String plural(long count, String noun) {
-    return number(count) + " " + noun + (count == 1 ? "" : "s");
-  }
-
   int failed() {
     return totals.failures() + totals.errors();
   }
@@ -53,9 +45,9 @@ record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> wa
       return "The run failed";
     }
     if (failed() > 0) {
-      return number(failed()) + " of " + plural(totals.tests(), "test") + " failed";
+      return Words.number(failed()) + " of " + Words.count(totals.tests(), "test") + " failed";
     }
-    return passed() > 0 ? plural(passed(), "test") + " passed" : "No test ran";
+    return passed() > 0 ? Words.count(passed(), "test") + " passed" : "No test ran";
   }
 
   List<String> problems() {

@@ -3,6 +3,7 @@ package io.github.flinkverify.report;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.annotations.SerializedName;
+import io.github.flinkverify.finding.TestResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +75,12 @@ record Report(
 
     /** Its name within its class. */
     String caseName() {
-      return invocation == null ? methodName : methodName + " " + invocation;
+      return TestResult.caseName(methodName, invocation);
     }
 
     /** Such as {@code RevenueIT.sumsPerRegion}. */
     String title() {
-      String simpleName = className.substring(className.lastIndexOf('.') + 1);
-      return simpleName + (methodName.isEmpty() ? "" : ".") + caseName();
+      return TestResult.title(className, methodName, invocation);
     }
 
     /** Whether it counts among Surefire's errors, not its failures. */

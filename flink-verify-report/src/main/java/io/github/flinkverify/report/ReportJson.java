@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonDeserializer;
 import com.google.gson.Strictness;
+import io.github.flinkverify.observation.Words;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -60,7 +61,8 @@ final class ReportJson {
     try (Reader in = Files.newBufferedReader(file)) {
       value = GSON.fromJson(in, type);
     } catch (IOException | RuntimeException e) {
-      throw new IOException(file + " cannot be read as a report: " + cause(e) + ".", e);
+      throw new IOException(
+          file + " cannot be read as a report: " + explain(Words.rootCause(e)) + ".", e);
     }
     if (value == null) {
       throw new IOException(file + " cannot be read as a report: it is empty.");
@@ -68,10 +70,7 @@ final class ReportJson {
     return value;
   }
 
-  private static String cause(Throwable thrown) {
-    if (thrown.getCause() != null) {
-      return cause(thrown.getCause());
-    }
+  private static String explain(Throwable thrown) {
     if (thrown instanceof CharacterCodingException) {
       return "it is not UTF-8";
     }

@@ -4,8 +4,8 @@ import io.github.flinkverify.finding.Finding;
 import io.github.flinkverify.finding.Outcome;
 import io.github.flinkverify.finding.TestResult;
 import io.github.flinkverify.finding.Verdict;
+import io.github.flinkverify.observation.Words;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +25,11 @@ final class Reporter {
     this.sources = new SourceLines(run.root(), run.testSources());
   }
 
-  /** A constant as reports spell it, such as {@code not-run}. */
-  static String id(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
   Report report(List<TestResult> results) {
     return new Report(
         Report.SCHEMA_VERSION,
         SafeText.printable(run.module()),
-        id(run.depth()),
+        Words.id(run.depth()),
         run.seed(),
         run.shard(),
         run.started().toString(),
@@ -79,13 +74,16 @@ final class Reporter {
 
   private Report.Condition condition(Outcome outcome) {
     return new Report.Condition(
-        outcome.check().id(), clean(outcome.part()), id(outcome.status()), clean(outcome.reason()));
+        outcome.check().id(),
+        clean(outcome.part()),
+        Words.id(outcome.status()),
+        clean(outcome.reason()));
   }
 
   private Report.Finding finding(Finding finding) {
     return new Report.Finding(
         finding.check().id(),
-        id(finding.severity()),
+        Words.id(finding.severity()),
         clean(finding.operator()),
         finding.count(),
         text.clean(finding.message()));

@@ -7,6 +7,7 @@ import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
+import io.github.flinkverify.observation.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -24,7 +25,7 @@ final class Templates {
         .withFormatter(
             value ->
                 value instanceof Number number
-                    ? Overview.number(number.longValue())
+                    ? Words.number(number.longValue())
                     : String.valueOf(value))
         // In the step summary, a blank line would end the HTML and let Markdown take over.
         .withEscaper(text -> Escapers.HTML.escape(text).replace("\n", "&#10;"))

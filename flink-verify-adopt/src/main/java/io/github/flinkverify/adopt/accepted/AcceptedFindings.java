@@ -46,7 +46,7 @@ public final class AcceptedFindings {
     }
     String accept = settings.getProperty(ACCEPT, "false").strip();
     if (!accept.matches("(?i)true|false")) {
-      throw new SetupException(ACCEPT + " is \"" + accept + "\", but must be true or false.");
+      throw SetupException.refusing("adopt.accept", accept, "true or false");
     }
     boolean accepting = Boolean.parseBoolean(accept);
     Path module = Path.of(settings.getProperty("basedir", ""));

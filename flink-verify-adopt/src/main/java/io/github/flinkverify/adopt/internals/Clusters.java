@@ -1,6 +1,6 @@
 package io.github.flinkverify.adopt.internals;
 
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.engine.Reflect;
 import java.util.List;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.minicluster.MiniCluster;

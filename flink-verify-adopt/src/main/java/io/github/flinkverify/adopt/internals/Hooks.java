@@ -2,7 +2,7 @@ package io.github.flinkverify.adopt.internals;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.engine.Reflect;
 import java.util.List;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.PipelineExecutor;

@@ -18,7 +18,6 @@ import org.junit.platform.launcher.TestPlan;
 /** What the places of a test plan are. */
 record Places(TestPlan plan) {
 
-  private static final Pattern INVOCATION = Pattern.compile(":#(\\d+)]");
   private static final Pattern PARAMETER_SET = Pattern.compile("\\[(.*)]");
 
   /** Whether the place has the annotation's own extension to check it. */
@@ -46,15 +45,15 @@ record Places(TestPlan plan) {
     return new TestCase(type, name, invocation(test), parallelism, 0, false, List.of(), Set.of());
   }
 
-  // Jupiter numbers the invocations in the id, and JUnit 4 names them in brackets.
+  // JUnit 4 names an invocation in brackets.
   private static String invocation(TestIdentifier test) {
-    boolean vintage = test.getUniqueId().startsWith("[engine:junit-vintage]");
-    return (vintage
-            ? PARAMETER_SET.matcher(test.getDisplayName())
-            : INVOCATION.matcher(test.getUniqueId()))
-        .results()
-        .map(match -> match.group(1))
-        .collect(joining("."));
+    return test.getUniqueId().startsWith("[engine:junit-vintage]")
+        ? PARAMETER_SET
+            .matcher(test.getDisplayName())
+            .results()
+            .map(match -> match.group(1))
+            .collect(joining("."))
+        : TestCase.invocationIn(test.getUniqueId());
   }
 
   private <S extends TestSource> Optional<S> nearest(TestIdentifier place, Class<S> kind) {

@@ -5,8 +5,7 @@ import io.github.flinkverify.datastream.rpc.LocalRpcSystem;
 import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.github.flinkverify.engine.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -105,10 +104,6 @@ public final class SharedCluster {
         .completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS)
         .exceptionally(failure -> null)
         .join();
-    try {
-      Folders.delete(cluster.scratch());
-    } catch (IOException | UncheckedIOException e) {
-      // Flink's own shutdown hooks delete parts of it at the same time.
-    }
+    Folders.tryToDelete(cluster.scratch());
   }
 }

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

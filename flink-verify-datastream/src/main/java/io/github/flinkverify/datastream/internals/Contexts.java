@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internals;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.engine.Reflect;
 import io.github.flinkverify.engine.SetupException;
 import java.lang.reflect.Field;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internals;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.engine.Reflect;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Field;
@@ -15,9 +16,12 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -34,8 +38,14 @@ public final class Graphs {
   private Graphs() {}
 
   /** Submits a job. The parameter's type became an interface in 2.0. */
-  public static CompletableFuture<?> submit(MiniCluster cluster, JobGraph graph) throws Exception {
+  public static CompletableFuture<?> submit(MiniCluster cluster, JobGraph graph) {
     return Reflect.call(cluster, "submitJob", graph);
+  }
+
+  /** Asks an operator's coordinator. It is named by its id, and from 2.0 by its uid. */
+  public static CompletableFuture<CoordinationResponse> coordinate(
+      JobClient job, Object operator, CoordinationRequest request) {
+    return Reflect.call(job, "sendCoordinationRequest", operator, request);
   }
 
   /**
@@ -103,11 +113,6 @@ public final class Graphs {
     }
   }
 
-  /** Whether a source is the Kafka connector's, which is not on our classpath. */
-  public static boolean isKafka(@Nullable Object source) {
-    return source != null && Reflect.isA(source.getClass(), "KafkaSource");
-  }
-
   /** Whether a source only hands out what it holds, and so never has to wait for it. */
   public static boolean isInMemory(Object source) {
     Object generator = Reflect.find(source, "generatorFunction");
@@ -115,13 +120,6 @@ public final class Graphs {
         || Reflect.isA(
             (generator == null ? source : generator).getClass(),
             generator == null ? "FromElementsFunction" : "FromElementsGeneratorFunction");
-  }
-
-  /** Whether a sink that could commit has been told to promise less, as Kafka's can be. */
-  public static boolean promisesLess(Object sink) {
-    Object guarantee = Reflect.find(sink, "deliveryGuarantee");
-    return guarantee != null
-        && !(guarantee instanceof Enum<?> named && named.name().equals("EXACTLY_ONCE"));
   }
 
   /** The accumulator in which a collecting iterator expects the last results. */

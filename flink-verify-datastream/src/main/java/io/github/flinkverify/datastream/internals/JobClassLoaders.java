@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +32,7 @@ public final class Operators {
   /**
    * Hands a factory its mailbox. The interface that asks for one moved to another package in 2.0.
    */
-  public static void giveMailbox(StreamOperatorFactory<?> factory, MailboxExecutor mailbox)
-      throws Exception {
+  public static void giveMailbox(StreamOperatorFactory<?> factory, MailboxExecutor mailbox) {
     if (Reflect.isA(factory.getClass(), "YieldingOperatorFactory")) {
       Reflect.call(factory, "setMailboxExecutor", mailbox);
     }
@@ -118,7 +118,7 @@ public final class Operators {
   }
 
   /** Completes the state accesses that an operator with asynchronous state has batched up. */
-  public static void drainStateAccess(Object operator) throws Exception {
+  public static void drainStateAccess(Object operator) {
     Object controller = Reflect.find(operator, "asyncExecutionController");
     if (controller != null) {
       Reflect.call(controller, "drainInflightRecords", 0);

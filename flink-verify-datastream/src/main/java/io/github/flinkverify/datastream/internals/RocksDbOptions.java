@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.Collection;

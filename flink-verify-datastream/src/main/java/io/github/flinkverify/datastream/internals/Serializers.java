@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;

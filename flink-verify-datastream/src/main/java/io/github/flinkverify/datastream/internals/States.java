@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internals;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internals;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.engine.Reflect;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

@@ -3,8 +3,8 @@ package io.github.flinkverify.datastream.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internals.Graphs;
-import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.output.TapeSink;
+import io.github.flinkverify.engine.Reflect;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

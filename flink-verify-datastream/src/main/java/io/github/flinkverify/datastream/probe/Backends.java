@@ -1,8 +1,9 @@
 package io.github.flinkverify.datastream.probe;
 
-import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.internals.RocksDbOptions;
+import io.github.flinkverify.engine.Reflect;
 import io.github.flinkverify.engine.SetupException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
@@ -39,17 +40,23 @@ final class Backends {
         Map.of(
             "state.backend.type", "rocksdb",
             "state.backend.rocksdb.memory.managed", "false",
-            "state.backend.rocksdb.log.level", "HEADER_LEVEL");
+            "state.backend.rocksdb.log.level", "HEADER_LEVEL",
+            // With no folder, Flink warns of a long path at each open. It is taken back below.
+            "state.backend.rocksdb.log.dir", Path.of("").toAbsolutePath().toString());
 
     static StateBackend backend(ClassLoader loader, boolean savepointsOnly) {
       try {
         StateBackend backend =
             StateBackendLoader.loadStateBackendFromConfig(
                 Configuration.fromMap(OPTIONS), loader, null);
-        if (savepointsOnly) {
-          RocksDbOptions.tune(
-              backend, (options, toClose) -> inMemory((DBOptions) options, toClose));
-        }
+        RocksDbOptions.tune(
+            backend,
+            (options, toClose) -> {
+              ((DBOptions) options).setDbLogDir("");
+              if (savepointsOnly) {
+                inMemory((DBOptions) options, toClose);
+              }
+            });
         return backend;
       } catch (Exception e) {
         throw new SetupException("RocksDB cannot be loaded: " + e.getMessage(), e);
@@ -66,8 +73,7 @@ final class Backends {
           .setStatsDumpPeriodSec(0)
           .setStatsPersistPeriodSec(0);
       // For each state, RocksDB writes its options to a file and parses them back, which takes most
-      // of an open. Nothing reads that file. This level logs nothing, and keeps it from being
-      // written.
+      // of an open. Nothing reads that file. At this level, which is off, it cannot be written.
       options.setInfoLogLevel(InfoLogLevel.NUM_INFO_LOG_LEVELS).setFailIfOptionsFileError(false);
     }
   }

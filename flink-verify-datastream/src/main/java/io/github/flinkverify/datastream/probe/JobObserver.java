@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.flinkverify.datastream.plan.Node;
 import io.github.flinkverify.datastream.state.Histories;
 import io.github.flinkverify.datastream.state.StateSampler;
+import io.github.flinkverify.observation.Disorder;
 import io.github.flinkverify.observation.Evidence;
 import io.github.flinkverify.observation.Job;
 import io.github.flinkverify.observation.Lateness;
@@ -12,6 +13,8 @@ import io.github.flinkverify.observation.Operator;
 import io.github.flinkverify.observation.Words;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a job's probes saw into core's terms. */
 public final class JobObserver {
@@ -47,6 +50,13 @@ public final class JobObserver {
         evidence);
   }
 
+  /** The disorder that reaches each operator that can drop late records. */
+  public static Stream<Disorder> disorders(JobProbe job) {
+    return job.plan().nodes().stream()
+        .filter(node -> lateTerms(job, node) != null)
+        .map(job::disorder);
+  }
+
   /** Each operator's records and watermark as they stand, a line each. Any thread may ask. */
   public static String standing(JobProbe job) {
     Deployment current = job.deployments().get(job.deployments().size() - 1);
@@ -72,7 +82,7 @@ public final class JobObserver {
 
   private static Operator operator(JobProbe job, Node node) {
     List<OperatorProbe> instances = job.instances(node);
-    Lateness.Terms terms = instances.isEmpty() ? null : instances.get(0).lateTerms();
+    Lateness.Terms terms = lateTerms(job, node);
     List<List<StateSampler>> samplers =
         job.deployments().stream()
             .map(
@@ -93,5 +103,10 @@ public final class JobObserver {
         instances.stream().mapToLong(instance -> instance.tap().digest()).sum(),
         terms == null ? null : job.lateness(node).lateness(job.disorder(node), true, terms),
         instances.isEmpty() ? List.of() : Histories.of(samplers, instances.get(0).advice()));
+  }
+
+  private static Lateness.@Nullable Terms lateTerms(JobProbe job, Node node) {
+    List<OperatorProbe> instances = job.instances(node);
+    return instances.isEmpty() ? null : instances.get(0).lateTerms();
   }
 }

@@ -96,8 +96,7 @@ final class Silences {
             firstTimer));
   }
 
-  // With few records or keys, which subtask gets them is chance. A source's own subtask is another
-  // matter.
+  // With few records or keys, which subtask gets them is chance, unless it is a source's own.
   private boolean isStarvedByTheTest(OperatorProbe origin) {
     long records = job.instances(origin.node()).stream().mapToLong(it -> it.tap().records()).sum();
     boolean besideSource =

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.probe;
 
 import io.github.flinkverify.datastream.internals.Forwarding;
 import io.github.flinkverify.datastream.internals.Graphs;
+import io.github.flinkverify.datastream.internals.KafkaConnector;
 import io.github.flinkverify.datastream.internals.Operators;
 import io.github.flinkverify.datastream.internals.Tasks;
 import io.github.flinkverify.datastream.pace.Conductor;
@@ -188,7 +189,7 @@ final class SourceProbe implements Gate.Source {
       // none will come. They would wait for ever, through no fault of the job's.
       if (probe.task().deployment().isRestored()
           && probe.node().isBounded()
-          && Graphs.isKafka(probe.node().source())) {
+          && KafkaConnector.isSource(probe.node().source())) {
         reader.notifyNoMoreSplits();
       }
     }

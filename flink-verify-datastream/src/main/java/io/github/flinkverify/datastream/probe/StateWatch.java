@@ -2,11 +2,12 @@ package io.github.flinkverify.datastream.probe;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internals.Graphs;
+import io.github.flinkverify.datastream.internals.KafkaConnector;
 import io.github.flinkverify.datastream.internals.Operators;
-import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.state.StateSampler;
 import io.github.flinkverify.datastream.state.StateScan;
 import io.github.flinkverify.datastream.types.RoundTrips;
+import io.github.flinkverify.engine.Reflect;
 import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Words;
 import org.apache.flink.streaming.api.graph.StreamConfig;
@@ -68,12 +69,12 @@ final class StateWatch implements OperatorProbe.RecordListener {
     sampler.afterRecord(input);
   }
 
-  void beforeLastWatermark() throws Exception {
+  void beforeLastWatermark() {
     Operators.drainStateAccess(probe.operator());
     sampler.beforeLastWatermark();
   }
 
-  void afterLastWatermark() throws Exception {
+  void afterLastWatermark() {
     Operators.drainStateAccess(probe.operator());
     sampler.afterLastWatermark(probe.task().clock());
   }
@@ -92,9 +93,9 @@ final class StateWatch implements OperatorProbe.RecordListener {
 
   // A connector's list of open transactions grows with checkpoints in flight, and not with events.
   private static boolean holdsOnlyPendingCommits(OperatorProbe probe) {
-    Object sink = Graphs.sink(probe.node().factory());
+
     return Reflect.isA(probe.operator().getClass(), "CommitterOperator")
-        || (sink != null && Reflect.isA(sink.getClass(), "KafkaSink"));
+        || KafkaConnector.isSink(Graphs.sink(probe.node().factory()));
   }
 
   private static void unreadable(OperatorProbe probe, String reason) {

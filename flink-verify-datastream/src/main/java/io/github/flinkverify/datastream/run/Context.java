@@ -5,6 +5,7 @@ import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironmentFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +30,26 @@ final class Context {
     OWN.set(run);
     EARLY.get().forEach(environment -> environment.join(run));
     EARLY.remove();
+    activate(run);
+  }
+
+  private static void activate(FlinkRun run) {
     synchronized (ACTIVE) {
       ACTIVE.add(run);
       StreamExecutionEnvironmentFactory replaced =
           Contexts.swapShared(options -> current().environment(options));
       if (ACTIVE.size() == 1) {
-        remember(replaced);
+        sharedBefore = replaced;
       }
     }
   }
 
   /** Until it is closed, makes environments that join the thread's next run. */
-  static AutoCloseable early(Settings settings) {
+  static AutoCloseable early(Supplier<Settings> settings) {
     StreamExecutionEnvironmentFactory before =
         Contexts.swapLocal(
             options -> {
-              TestEnvironment environment = new TestEnvironment(settings, options, null);
+              TestEnvironment environment = new TestEnvironment(settings.get(), options, null);
               EARLY.get().add(environment);
               return environment;
             });
@@ -73,9 +78,5 @@ final class Context {
         Contexts.swapShared(sharedBefore);
       }
     }
-  }
-
-  private static void remember(@Nullable StreamExecutionEnvironmentFactory factory) {
-    sharedBefore = factory;
   }
 }

@@ -3,7 +3,6 @@ package io.github.flinkverify.datastream.run;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.datastream.cluster.Threads;
 import io.github.flinkverify.datastream.internals.Operators;
 import io.github.flinkverify.datastream.output.Tape;
 import io.github.flinkverify.datastream.pace.Conductor;
@@ -20,13 +19,13 @@ import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.RunRequest;
 import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.engine.Threads;
+import io.github.flinkverify.observation.Disorder;
 import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Lateness;
 import io.github.flinkverify.observation.Observation;
 import io.github.flinkverify.observation.Operator;
 import io.github.flinkverify.observation.Words;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +37,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,6 @@ import org.jspecify.annotations.Nullable;
 /** Crashes a job where its run's condition says, and restores it. */
 public final class Crashes {
 
-  private static final Condition.Crash MID_INPUT = new Condition.Crash(0.5, Condition.Rescale.SAME);
   private static final int REPLAYED_RECORDS = 25;
   private static final Duration QUIET_LIMIT = Duration.ofSeconds(10);
   private static final Duration REPLAY_LIMIT = Duration.ofMillis(500);
@@ -85,14 +85,14 @@ public final class Crashes {
                 job, stored.folder().resolve(Integer.toString(number)), stored.storing());
     if (baseline != null) {
       baseline
-          .cut(MID_INPUT.records(input))
+          .cut(Condition.Baseline.records(input))
           .ifPresent(cut -> pending.add(new Planned(cut, Condition.Rescale.SAME)));
     } else if (possible) {
       request.condition().crashes().stream()
           .filter(
               crash ->
                   crash.rescale() == Condition.Rescale.SAME
-                      || Gaps.whyNoRescale(job, crash.rescale(), this::isPinned) == null)
+                      || Gaps.whyNoRescale(job, crash.rescale(), pinned()) == null)
           .forEach(
               crash -> pending.add(new Planned(new Cut(crash.records(input)), crash.rescale())));
     }
@@ -113,12 +113,38 @@ public final class Crashes {
   public boolean crashNext(@Nullable Doomed doomed) throws Exception {
     Planned next = requireNonNull(pending.peek());
     int parallelism = next.rescale().apply(probe.plan().parallelism());
-    return crash(parallelism, doomed, pending::poll);
+    String savepoint = checkpoint();
+    if (savepoint == null) {
+      return false;
+    }
+    Deployment deployment = job.current();
+    recordsBefore += deployment.conductor().emitted();
+    pending.poll();
+    if (baseline != null && baseline.isStoring()) {
+      baseline.store(
+          Checkpoints.folder(savepoint),
+          probe.plan().isScripted() ? null : deployment.conductor().position());
+      return false;
+    }
+    Layout layout =
+        parallelism == probe.plan().parallelism() && probe.plan().isScripted()
+            ? deployment.layout()
+            : Layout.rescaled(
+                probe.plan(), parallelism, pinned().or(node -> wouldStarve(node, parallelism)));
+    if (baseline == null) {
+      restore(savepoint, layout, doomed);
+    } else {
+      holding = true;
+      baseline.restore(stored -> restore(stored, layout, null));
+      holding = false;
+    }
+    return true;
   }
 
   /** Crashes the quiet job now, and restores it at a job-wide parallelism. */
   public void crashNow(int parallelism) throws Exception {
-    int needed = Layout.rescaled(probe.plan(), parallelism, node -> false).slots();
+    Layout layout = Layout.rescaled(probe.plan(), parallelism, node -> false);
+    int needed = layout.slots();
     if (needed > job.freeSlots()) {
       throw new SetupException(
           "At that parallelism the job needs "
@@ -128,7 +154,7 @@ public final class Crashes {
               + ". "
               + job.cluster().slotAdvice());
     }
-    restore(checkpoint(), Layout.rescaled(probe.plan(), parallelism, node -> false), null);
+    restore(checkpoint(), layout, null);
   }
 
   /** Sets where a deployment that is about to start must stop. */
@@ -192,28 +218,25 @@ public final class Crashes {
       pending.clear();
     }
     reportSourcesThatStartOver();
-    try {
-      if (scratch != null) {
-        Folders.delete(scratch);
-      }
-    } catch (IOException | UncheckedIOException e) {
-      // It goes with the cluster's folder.
+    if (scratch != null) {
+      Folders.tryToDelete(scratch);
     }
   }
 
-  // With stragglers, what is late depends on how the records are spread over the generators.
-  boolean isPinned(Node node) {
+  /**
+   * The operators that keep their parallelism in a restore. With stragglers, what is late depends
+   * on how the records are spread over the watermark generators.
+   */
+  Predicate<Node> pinned() {
     Observation observed = request.observed();
-    List<Operator> operators =
+    Stream<Disorder> disorders =
         observed == null
-            ? JobObserver.observe(probe).operators()
-            : observed.jobs().get(number).operators();
-    return node.isOrigin()
-        && operators.stream()
-            .map(Operator::lateness)
-            .filter(Objects::nonNull)
-            .map(Lateness::disorder)
-            .anyMatch(it -> it.boundMillis() != null && it.worstDelayMillis() > it.boundMillis());
+            ? JobObserver.disorders(probe)
+            : observed.jobs().get(number).operators().stream()
+                .map(Operator::lateness)
+                .filter(Objects::nonNull)
+                .map(Lateness::disorder);
+    return disorders.anyMatch(Disorder::hasStragglers) ? Node::isOrigin : node -> false;
   }
 
   // A reader with no partition holds the watermark back. That would be our doing, not the job's.
@@ -275,37 +298,6 @@ public final class Crashes {
             REPLAY_LIMIT);
     conductor.cutAt(new Cut(0), true);
     deployment.traffic().awaitQuiet(QUIET_LIMIT);
-  }
-
-  private boolean crash(int parallelism, @Nullable Doomed doomed, Runnable done) throws Exception {
-    String savepoint = checkpoint();
-    if (savepoint == null) {
-      return false;
-    }
-    Deployment deployment = job.current();
-    recordsBefore += deployment.conductor().emitted();
-    done.run();
-    if (baseline != null && baseline.isStoring()) {
-      baseline.store(
-          Checkpoints.folder(savepoint),
-          probe.plan().isScripted() ? null : deployment.conductor().position());
-      return false;
-    }
-    Layout layout =
-        parallelism == probe.plan().parallelism() && probe.plan().isScripted()
-            ? deployment.layout()
-            : Layout.rescaled(
-                probe.plan(),
-                parallelism,
-                node -> isPinned(node) || wouldStarve(node, parallelism));
-    if (baseline == null) {
-      restore(savepoint, layout, doomed);
-    } else {
-      holding = true;
-      baseline.restore(stored -> restore(stored, layout, null));
-      holding = false;
-    }
-    return true;
   }
 
   /** Takes a savepoint of the quiet job, and has its sinks commit. */

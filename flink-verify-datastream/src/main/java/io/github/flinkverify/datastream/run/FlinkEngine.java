@@ -6,6 +6,7 @@ import io.github.flinkverify.engine.Engine;
 import io.github.flinkverify.engine.Run;
 import io.github.flinkverify.engine.RunRequest;
 import io.github.flinkverify.engine.Settings;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Flink, as core sees it. */
@@ -19,7 +20,7 @@ public final class FlinkEngine implements Engine {
   }
 
   @Override
-  public AutoCloseable expectRun(Settings settings) {
+  public AutoCloseable expectRun(Supplier<Settings> settings) {
     cluster();
     return Context.early(settings);
   }

@@ -2,13 +2,14 @@ package io.github.flinkverify.datastream.run;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internals.Graphs;
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.datastream.internals.KafkaConnector;
 import io.github.flinkverify.datastream.plan.JobPlan;
 import io.github.flinkverify.datastream.plan.Layout;
 import io.github.flinkverify.datastream.plan.Node;
 import io.github.flinkverify.datastream.probe.JobProbe;
 import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.Depth;
+import io.github.flinkverify.engine.Reflect;
 import io.github.flinkverify.observation.Gap;
 import io.github.flinkverify.observation.Observation;
 import java.util.ArrayList;
@@ -120,7 +121,7 @@ final class Gaps {
     Object sink = Graphs.sink((writers.isEmpty() ? end : writers.get(0)).factory());
     return end.role() == Node.Role.COLLECTOR
         || (sink != null
-            && !Graphs.promisesLess(sink)
+            && !KafkaConnector.promisesLess(sink)
             && Stream.of("SupportsCommitter", "TwoPhaseCommitSinkFunction", "StreamingFileSink")
                 .anyMatch(name -> Reflect.isA(sink.getClass(), name)));
   }
@@ -155,8 +156,7 @@ final class Gaps {
       gaps.addAll(noRestore(noRestore));
     }
     for (Condition.Rescale rescale : List.of(Condition.Rescale.HIGHER, Condition.Rescale.LOWER)) {
-      String reason =
-          noRestore != null ? null : whyNoRescale(job, rescale, job.crashes()::isPinned);
+      String reason = noRestore != null ? null : whyNoRescale(job, rescale, job.crashes().pinned());
       if (reason != null) {
         gaps.add(new Gap(Check.RECOVERY, rescale.phrase(), reason));
       }

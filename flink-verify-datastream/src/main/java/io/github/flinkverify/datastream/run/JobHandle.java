@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.run;
 
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.datastream.internals.Graphs;
 import io.github.flinkverify.datastream.probe.Deployment;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -38,8 +38,7 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
   @Override
   public CompletableFuture<JobStatus> getJobStatus() {
     try {
-      // An iterator asks before each fetch, and sleeps if that brings nothing. Here it waits
-      // instead.
+      // An iterator asks before each fetch, and would sleep if that brought nothing.
       if (isCalledFromIterator("next") && job.collected().awaitRecords()) {
         return CompletableFuture.completedFuture(JobStatus.RUNNING);
       }
@@ -125,7 +124,7 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
     try {
       return operator != null && job.collected().serves(operator)
           ? CompletableFuture.completedFuture(job.collected().next(operator))
-          : Reflect.call(own(), "sendCoordinationRequest", name, request);
+          : Graphs.coordinate(own(), name, request);
     } catch (Exception e) {
       return CompletableFuture.failedFuture(e);
     }

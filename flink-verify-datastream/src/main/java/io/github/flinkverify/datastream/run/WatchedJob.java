@@ -4,7 +4,6 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.cluster.Cluster;
-import io.github.flinkverify.datastream.cluster.Threads;
 import io.github.flinkverify.datastream.internals.Graphs;
 import io.github.flinkverify.datastream.internals.JobClassLoaders;
 import io.github.flinkverify.datastream.output.CollectService;
@@ -17,6 +16,7 @@ import io.github.flinkverify.datastream.probe.JobObserver;
 import io.github.flinkverify.datastream.probe.JobProbe;
 import io.github.flinkverify.datastream.probe.OperatorProbe;
 import io.github.flinkverify.datastream.probe.Watermarks;
+import io.github.flinkverify.engine.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -375,8 +375,7 @@ public final class WatchedJob {
     collected.end(finished());
   }
 
-  // Flink starts accumulators afresh in a restore, and a test that reads them expects the whole
-  // input.
+  // Flink starts accumulators afresh in a restore, and a test expects them to cover all the input.
   private Map<String, OptionalFailure<Object>> accumulators(JobExecutionResult last)
       throws IOException {
     Map<String, Object> values = new HashMap<>(last.getAllAccumulatorResults());

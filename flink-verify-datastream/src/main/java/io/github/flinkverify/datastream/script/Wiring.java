@@ -185,8 +185,7 @@ public final class Wiring {
     return job;
   }
 
-  // An ordered input stays one stream up to its assigner, so its watermarks are the same at any
-  // parallelism.
+  // An ordered input stays one stream up to its assigner, so no parallelism moves a watermark.
   private void alignAssigners(Transformation<?> source, boolean ordered) {
     for (Transformation<?> step : reachable()) {
       List<Transformation<?>> path = new ArrayList<>();

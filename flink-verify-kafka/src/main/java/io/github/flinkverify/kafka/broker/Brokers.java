@@ -1,12 +1,12 @@
 package io.github.flinkverify.kafka.broker;
 
+import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's one broker, which starts on first use, and connections to it or to any other. */
@@ -58,7 +58,7 @@ public final class Brokers {
     kafka.stopBroker();
     try {
       loader.close();
-      FileUtils.deleteDirectory(folder.toFile());
+      Folders.tryToDelete(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

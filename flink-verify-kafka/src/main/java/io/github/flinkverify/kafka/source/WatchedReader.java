@@ -3,24 +3,20 @@ package io.github.flinkverify.kafka.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internals.Forwarding;
+import io.github.flinkverify.engine.Reflect;
 import io.github.flinkverify.engine.Settings;
-import io.github.flinkverify.engine.SetupException;
 import io.github.flinkverify.kafka.source.Positions.Cursor;
 import io.github.flinkverify.kafka.source.Positions.Partition;
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
+import io.github.flinkverify.observation.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.base.source.reader.RecordEmitter;
-import org.apache.flink.connector.base.source.reader.SourceReaderBase;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a KafkaSource's reader through its partitions. The connector's and Kafka's classes are
@@ -36,7 +32,6 @@ public final class WatchedReader {
   private final Positions positions;
   private final Settings settings;
   private final Map<Partition, Cursor> cursors = new HashMap<>();
-  private final Map<String, Method> recordGetters = new HashMap<>();
 
   private WatchedReader(Positions positions, Settings settings) {
     this.positions = positions;
@@ -51,70 +46,52 @@ public final class WatchedReader {
     }
     WatchedReader watcher = new WatchedReader(positions, settings);
     watcher.replaceEmitter(reader);
-    // A proxy, because the interface's methods differ between Flink's versions.
-    return (SourceReader<?, ?>)
-        Proxy.newProxyInstance(
-            reader.getClass().getClassLoader(),
-            new Class<?>[] {SourceReader.class},
-            (proxy, method, arguments) -> watcher.forward(reader, method, arguments));
+    Forwarding.Interceptor addSplits =
+        (arguments, original) -> {
+          ((List<?>) arguments[0]).forEach(watcher::assign);
+          return original.call(arguments);
+        };
+    Forwarding.Interceptor close =
+        (arguments, original) -> {
+          positions.close(watcher.cursors.values());
+          return original.call(arguments);
+        };
+    return Forwarding.wrap(
+        SourceReader.class, reader, Map.of("addSplits", addSplits, "close", close));
   }
 
-  private @Nullable Object forward(SourceReader<?, ?> reader, Method method, Object[] arguments)
-      throws Throwable {
-    if (method.getName().equals("addSplits")) {
-      for (Object split : (List<?>) arguments[0]) {
-        assign(split);
-      }
-    } else if (method.getName().equals("close")) {
-      positions.close(cursors.values());
-    }
-    try {
-      return method.invoke(reader, arguments);
-    } catch (InvocationTargetException e) {
-      throw e.getCause();
-    }
-  }
-
-  private void assign(Object split) throws ReflectiveOperationException {
+  private void assign(Object split) {
     Partition partition =
-        new Partition((String) get(split, "getTopic"), (int) get(split, "getPartition"));
+        new Partition(Reflect.call(split, "getTopic"), Reflect.call(split, "getPartition"));
     // A negative offset is a marker, such as "earliest", which the consumer resolves later.
-    long start = Math.max(0, (long) get(split, "getStartingOffset"));
+    long start = Math.max(0, Reflect.<Long>call(split, "getStartingOffset"));
     long stop =
-        ((Optional<?>) get(split, "getStoppingOffset"))
-            .map(Long.class::cast)
+        Reflect.<Optional<Long>>call(split, "getStoppingOffset")
             .map(offset -> offset < 0 ? Long.MAX_VALUE - 1 : offset)
             .orElse(Long.MAX_VALUE);
     cursors.put(partition, positions.assign(partition, start, stop));
   }
 
   // Only the emitter sees a record beside its offset, and no API replaces it.
-  @SuppressWarnings("unchecked")
   private void replaceEmitter(SourceReader<?, ?> reader) {
-    try {
-      Field field = SourceReaderBase.class.getDeclaredField("recordEmitter");
-      field.setAccessible(true);
-      var real = (RecordEmitter<Object, Object, Object>) field.get(reader);
-      RecordEmitter<Object, Object, Object> watching =
-          (record, output, state) -> {
-            Partition partition =
-                new Partition((String) part(record, "topic"), (int) part(record, "partition"));
-            long offset = (long) part(record, "offset");
-            try {
-              real.emitRecord(record, output, state);
-            } catch (Exception e) {
-              RecordFailure failure = failure(record, partition, offset, e);
-              // With checkpoints on, Flink restarts for ever, and would meet this record each time.
-              throw isDownstream(e) && positions.failedAt(partition, offset) < TRIES
-                  ? failure
-                  : new SuppressRestartsException(failure);
-            }
-            requireNonNull(cursors.get(partition)).passed(offset);
-          };
-      field.set(reader, watching);
-    } catch (ReflectiveOperationException e) {
-      throw new SetupException("This version of the Kafka connector cannot be watched: " + e, e);
-    }
+    RecordEmitter<Object, Object, Object> real = Reflect.get(reader, "recordEmitter");
+    RecordEmitter<Object, Object, Object> watching =
+        (record, output, state) -> {
+          Partition partition =
+              new Partition(Reflect.get(record, "topic"), Reflect.get(record, "partition"));
+          long offset = Reflect.get(record, "offset");
+          try {
+            real.emitRecord(record, output, state);
+          } catch (Exception e) {
+            RecordFailure failure = failure(record, partition, offset, e);
+            // With checkpoints on, Flink restarts for ever, and would meet this record each time.
+            throw isDownstream(e) && positions.failedAt(partition, offset) < TRIES
+                ? failure
+                : new SuppressRestartsException(failure);
+          }
+          requireNonNull(cursors.get(partition)).passed(offset);
+        };
+    Reflect.set(reader, "recordEmitter", watching);
   }
 
   private static boolean isDownstream(Exception failure) {
@@ -123,9 +100,8 @@ public final class WatchedReader {
         .isPresent();
   }
 
-  private RecordFailure failure(Object record, Partition partition, long offset, Exception cause)
-      throws ReflectiveOperationException {
-    byte[] value = (byte[]) record.getClass().getMethod("value").invoke(record);
+  private RecordFailure failure(Object record, Partition partition, long offset, Exception cause) {
+    byte[] value = Reflect.find(record, "value");
     return new RecordFailure(
         "The job failed at topic %s, partition %d, offset %d, on %s: %s"
             .formatted(
@@ -135,21 +111,7 @@ public final class WatchedReader {
                 value == null
                     ? "a tombstone (a record with a null value)"
                     : settings.sample('"' + new String(value, UTF_8) + '"'),
-                ExceptionUtils.findThrowable(cause, each -> each.getCause() == null).orElse(cause)),
+                Words.rootCause(cause)),
         cause);
-  }
-
-  private Object part(Object record, String name) throws ReflectiveOperationException {
-    Method getter = recordGetters.get(name);
-    if (getter == null) {
-      getter = record.getClass().getMethod(name);
-      getter.setAccessible(true);
-      recordGetters.put(name, getter);
-    }
-    return getter.invoke(record);
-  }
-
-  private static Object get(Object split, String getter) throws ReflectiveOperationException {
-    return split.getClass().getMethod(getter).invoke(split);
   }
 }

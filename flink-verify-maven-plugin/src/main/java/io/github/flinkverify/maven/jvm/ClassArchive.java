@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.github.flinkverify.fork.Leftovers;
+import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.maven.project.Listing;
 import java.io.File;
 import java.io.IOException;
@@ -75,8 +75,7 @@ public record ClassArchive(Path folder, List<Path> jars) {
     Path work = Files.createTempDirectory(cache, "writing-");
     try {
       Path written = Files.createDirectory(work.resolve("archive"));
-      // Java 18 and later also list the classes of other loaders, from files that may be gone by
-      // now.
+      // From Java 18, the list has other loaders' classes too, whose files may be gone.
       List<String> classes =
           classList.stream().filter(line -> !line.contains(" source: ")).toList();
       Path list = Files.write(work.resolve("classes"), classes, ISO_8859_1);
@@ -87,14 +86,14 @@ public record ClassArchive(Path folder, List<Path> jars) {
         throw e;
       }
     } finally {
-      Leftovers.delete(work);
+      Folders.tryToDelete(work);
     }
     try (Stream<Path> entries = Files.list(cache)) {
       entries
           .map(Path::toFile)
           .sorted(Comparator.comparingLong(File::lastModified).reversed())
           .skip(MOST_KEPT)
-          .forEach(old -> Leftovers.delete(old.toPath()));
+          .forEach(old -> Folders.tryToDelete(old.toPath()));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.github.flinkverify.maven.jvm;
 
+import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.fork.ForkMain;
-import io.github.flinkverify.fork.Leftovers;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Wire;
 import java.io.BufferedInputStream;
@@ -58,7 +58,7 @@ public final class Fork implements AutoCloseable {
     try {
       return new Fork(launch, log, folder);
     } catch (IOException e) {
-      Leftovers.delete(folder);
+      Folders.tryToDelete(folder);
       throw new IOException("The test JVM cannot be started: " + e.getMessage(), e);
     }
   }
@@ -116,7 +116,7 @@ public final class Fork implements AutoCloseable {
       kill();
     } finally {
       events.close();
-      Leftovers.delete(folder);
+      Folders.tryToDelete(folder);
     }
   }
 

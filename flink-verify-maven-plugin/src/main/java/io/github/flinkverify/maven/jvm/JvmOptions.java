@@ -40,6 +40,11 @@ public final class JvmOptions {
     List<String> options = new ArrayList<>();
     // Tests end before the optimising compiler or a concurrent collector has paid for itself.
     options.add("-XX:TieredStopAtLevel=1");
+    // Most of an engine's code runs a few times for each job, and would stay interpreted for long.
+    options.add("-XX:Tier3InvocationThreshold=20");
+    options.add("-XX:Tier3MinInvocationThreshold=10");
+    options.add("-XX:Tier3CompileThreshold=200");
+    options.add("-XX:Tier0InvokeNotifyFreqLog=4");
     Stream<String> inherited =
         OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, ""));
     if (Stream.concat(user.stream(), inherited).noneMatch(COLLECTOR.asPredicate())) {
@@ -52,8 +57,7 @@ public final class JvmOptions {
     // A killed JVM would leave its file of counters in the system's temporary folder.
     options.add("-XX:+PerfDisableSharedMem");
     options.add("-ea");
-    // Flink runs without its own assertions in production, and they slow each call between its
-    // parts.
+    // Flink runs without its own assertions in production, and they slow every call within it.
     options.add("-da:org.apache.flink...");
     for (String name : (FLINK_PACKAGES + (spark ? SPARK_PACKAGES : "")).split(" ", -1)) {
       options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED");

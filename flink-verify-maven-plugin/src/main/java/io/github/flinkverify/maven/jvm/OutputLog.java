@@ -2,6 +2,7 @@ package io.github.flinkverify.maven.jvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.flinkverify.engine.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -35,7 +36,7 @@ public final class OutputLog implements AutoCloseable {
   /** Copies a JVM's output on a thread of its own, until the output ends. */
   Pump pump(InputStream output) {
     Pump pump = new Pump(output);
-    pump.thread.setDaemon(true);
+
     pump.thread.start();
     return pump;
   }
@@ -66,7 +67,7 @@ public final class OutputLog implements AutoCloseable {
     private volatile String tail = "";
 
     private Pump(InputStream output) {
-      thread = new Thread(() -> copy(output), "flink-verify-output");
+      thread = Threads.daemon("flink-verify-output", () -> copy(output));
     }
 
     /** The last lines of a JVM that has ended, even if the log had no room for them. */

@@ -23,8 +23,7 @@ public record Split(int index, int count) {
         return split;
       }
     }
-    throw new SetupException(
-        "flink-verify.shard is \"" + shard + "\", but must be like 2/5: one of 1/5 to 5/5.");
+    throw SetupException.refusing("shard", shard, "like 2/5: one of 1/5 to 5/5");
   }
 
   /** This part. Neighbours stay together, so that few classes are set up more than once. */

@@ -1,6 +1,6 @@
 package io.github.flinkverify.spark.query;
 
-import io.github.flinkverify.spark.internal.StatefulNode;
+import io.github.flinkverify.spark.internals.StatefulNode;
 import java.util.List;
 
 /**

@@ -8,11 +8,12 @@ import io.github.flinkverify.observation.Lateness;
 import io.github.flinkverify.observation.LatenessRecorder;
 import io.github.flinkverify.observation.Operator;
 import io.github.flinkverify.observation.StateHistory;
-import io.github.flinkverify.spark.internal.Inlet;
-import io.github.flinkverify.spark.internal.Plan;
-import io.github.flinkverify.spark.internal.StatefulNode;
-import io.github.flinkverify.spark.internal.Stores;
-import io.github.flinkverify.spark.internal.Tap;
+import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spark.internals.Inlet;
+import io.github.flinkverify.spark.internals.Plan;
+import io.github.flinkverify.spark.internals.StatefulNode;
+import io.github.flinkverify.spark.internals.Stores;
+import io.github.flinkverify.spark.internals.Tap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -95,8 +96,8 @@ final class OperatorWatch {
           curves.get(i).end(states.get(i).unreleased());
         }
       }
-    } catch (IllegalStateException e) {
-      unreadable = e.getMessage();
+    } catch (RuntimeException e) {
+      unreadable = Words.rootCause(e).toString();
     }
   }
 

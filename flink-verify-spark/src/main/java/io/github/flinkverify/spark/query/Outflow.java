@@ -1,9 +1,9 @@
 package io.github.flinkverify.spark.query;
 
-import io.github.flinkverify.spark.internal.Plan;
-import io.github.flinkverify.spark.internal.Point;
-import io.github.flinkverify.spark.internal.Rows;
-import io.github.flinkverify.spark.internal.Tap;
+import io.github.flinkverify.spark.internals.Plan;
+import io.github.flinkverify.spark.internals.Point;
+import io.github.flinkverify.spark.internals.Rows;
+import io.github.flinkverify.spark.internals.Tap;
 
 /** Counts and digests the rows that leave an operator. */
 final class Outflow {

@@ -1,8 +1,8 @@
 package io.github.flinkverify.spark.query;
 
 import io.github.flinkverify.observation.StateHistory;
-import io.github.flinkverify.spark.internal.Rows;
-import io.github.flinkverify.spark.internal.Stores;
+import io.github.flinkverify.spark.internals.Rows;
+import io.github.flinkverify.spark.internals.Stores;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Disruptions {
 
-  private static final Condition.Crash MIDDLE = new Condition.Crash(0.5, Condition.Rescale.SAME);
   // The batch with the rows, and the one after it that the watermark releases.
   private static final int REPLAYS_PER_CRASH = 2;
 
@@ -30,7 +29,7 @@ final class Disruptions {
     this.query = query;
     this.exactlyOnce = request.exactlyOnce();
     this.baseline = baseline;
-    this.middle = MIDDLE.records(input);
+    this.middle = Condition.Baseline.records(input);
     request.condition().crashes().forEach(crash -> crashes.add(crash.records(input)));
   }
 

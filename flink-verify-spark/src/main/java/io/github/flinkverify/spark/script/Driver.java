@@ -2,8 +2,8 @@ package io.github.flinkverify.spark.script;
 
 import io.github.flinkverify.engine.Condition;
 import io.github.flinkverify.engine.RunRequest;
-import io.github.flinkverify.spark.internal.Execution;
-import io.github.flinkverify.spark.internal.Rows;
+import io.github.flinkverify.spark.internals.Execution;
+import io.github.flinkverify.spark.internals.Rows;
 import io.github.flinkverify.spark.query.QueryWatch;
 import io.github.flinkverify.spark.query.StateView;
 import io.github.flinkverify.spark.session.SparkRun;

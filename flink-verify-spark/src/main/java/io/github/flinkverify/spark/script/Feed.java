@@ -1,6 +1,6 @@
 package io.github.flinkverify.spark.script;
 
-import io.github.flinkverify.spark.internal.Rows;
+import io.github.flinkverify.spark.internals.Rows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.spark.script;
 
-import io.github.flinkverify.spark.internal.Execution;
+import io.github.flinkverify.spark.internals.Execution;
 import java.nio.file.Path;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.SparkSession;

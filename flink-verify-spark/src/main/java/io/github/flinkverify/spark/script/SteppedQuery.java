@@ -2,8 +2,8 @@ package io.github.flinkverify.spark.script;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.spark.internal.Execution;
-import io.github.flinkverify.spark.internal.FinishedBatch;
+import io.github.flinkverify.spark.internals.Execution;
+import io.github.flinkverify.spark.internals.FinishedBatch;
 import io.github.flinkverify.spark.query.QueryWatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package io.github.flinkverify.spark.session;
 import io.github.flinkverify.engine.Folders;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
-import io.github.flinkverify.spark.internal.HadoopSettings;
+import io.github.flinkverify.spark.internals.HadoopSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -50,11 +50,7 @@ final class SharedSession {
     if (session != null) {
       session.stop();
     }
-    try {
-      Folders.delete(folder);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Folders.tryToDelete(folder);
   }
 
   private SparkSession start() {

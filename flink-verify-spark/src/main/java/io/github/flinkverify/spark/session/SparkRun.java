@@ -7,13 +7,11 @@ import io.github.flinkverify.engine.Run;
 import io.github.flinkverify.engine.RunRequest;
 import io.github.flinkverify.observation.Observation;
 import io.github.flinkverify.script.Transcript;
-import io.github.flinkverify.spark.internal.Execution;
-import io.github.flinkverify.spark.internal.PlanHook;
-import io.github.flinkverify.spark.internal.SessionSnapshot;
-import io.github.flinkverify.spark.internal.Stores;
+import io.github.flinkverify.spark.internals.Execution;
+import io.github.flinkverify.spark.internals.PlanHook;
+import io.github.flinkverify.spark.internals.SessionSnapshot;
+import io.github.flinkverify.spark.internals.Stores;
 import io.github.flinkverify.spark.query.Queries;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -133,10 +131,6 @@ public final class SparkRun implements Run {
       // Or the next test's awaitAnyTermination() would return at once.
       session.streams().resetTerminated();
     }
-    try {
-      Folders.delete(folder);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Folders.tryToDelete(folder);
   }
 }

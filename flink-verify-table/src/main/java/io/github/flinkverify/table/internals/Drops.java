@@ -1,7 +1,7 @@
 package io.github.flinkverify.table.internals;
 
 import io.github.flinkverify.datastream.internals.Forwarding;
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.engine.Reflect;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.table.internals;
 
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.engine.Reflect;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.data.RowData;

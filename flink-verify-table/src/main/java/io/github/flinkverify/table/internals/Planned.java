@@ -1,8 +1,8 @@
 package io.github.flinkverify.table.internals;
 
 import io.github.flinkverify.datastream.internals.Operators;
-import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.plan.Node;
+import io.github.flinkverify.engine.Reflect;
 import java.util.Objects;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;

@@ -2,8 +2,8 @@ package io.github.flinkverify.table.internals;
 
 import io.github.flinkverify.datastream.internals.Graphs;
 import io.github.flinkverify.datastream.internals.Operators;
-import io.github.flinkverify.datastream.internals.Reflect;
 import io.github.flinkverify.datastream.plan.Node;
+import io.github.flinkverify.engine.Reflect;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;

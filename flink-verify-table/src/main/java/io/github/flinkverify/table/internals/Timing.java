@@ -1,6 +1,6 @@
 package io.github.flinkverify.table.internals;
 
-import io.github.flinkverify.datastream.internals.Reflect;
+import io.github.flinkverify.engine.Reflect;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules that docs/architecture.md states. */
 class LayeringTest {
@@ -147,18 +148,21 @@ class LayeringTest {
         .check(classes("core"));
   }
 
-  @Test
-  void anEngineIsReflectedOnFromOnePackage() {
-    for (String module : List.of("datastream", "spark")) {
-      noClasses()
-          .that()
-          .resideOutsideOfPackages("..internals", "..internal")
-          .should()
-          .accessClassesThat(
-              DescribedPredicate.describe(
-                  "reflect", type -> type.getPackageName().equals("java.lang.reflect")))
-          .check(classes(module));
-    }
+  @ParameterizedTest
+  @ValueSource(strings = {"datastream", "table", "adopt", "kafka", "spark"})
+  void anEnginesPrivateMembersAreReachedFromOnePackage(String module) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..internals", "..kafka.source")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "a member is reached by its name",
+                call ->
+                    call.getName().startsWith("getDeclared")
+                        || (call.getTargetOwner().getName().equals(OURS + ".engine.Reflect")
+                            && !call.getName().equals("isA"))))
+        .check(classes(module));
   }
 
   private static JavaClasses classes(String module) {

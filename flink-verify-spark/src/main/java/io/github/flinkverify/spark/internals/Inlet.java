@@ -1,6 +1,6 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
-import io.github.flinkverify.spark.internal.Point.TimeColumn;
+import io.github.flinkverify.spark.internals.Point.TimeColumn;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -50,7 +50,7 @@ public record Inlet(Point entry, @Nullable Gate gate, int copies) {
     return Plan.nodes(node)
         .takeWhile(it -> !StatefulNode.isStateful(it))
         .filter(it -> Plan.is(it, "ExpandExec") && new Point(it).find(window).isPresent())
-        .mapToInt(it -> Reflect.list(it, "projections", Object.class).size())
+        .mapToInt(it -> Scala.list(it, "projections", Object.class).size())
         .findFirst()
         .orElse(1);
   }

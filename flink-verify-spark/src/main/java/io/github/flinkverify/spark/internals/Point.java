@@ -1,4 +1,4 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +67,6 @@ public final class Point {
   }
 
   private List<Attribute> columns() {
-    return Reflect.list(node, "output", Attribute.class);
+    return Scala.list(node, "output", Attribute.class);
   }
 }

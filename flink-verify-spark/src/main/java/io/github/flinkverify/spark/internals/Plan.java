@@ -1,4 +1,4 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -71,7 +71,7 @@ public final class Plan {
   }
 
   static List<SparkPlan> children(SparkPlan node) {
-    return Reflect.list(node, "children", SparkPlan.class);
+    return Scala.list(node, "children", SparkPlan.class);
   }
 
   /** Whether the node's class has one of these names, in whichever package. */

@@ -1,5 +1,6 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -39,7 +40,7 @@ public final class Stores {
   /**
    * Shows each entry of a store. The query must be between batches.
    *
-   * @throws IllegalStateException if the store is not there, or cannot be read
+   * @throws IllegalStateException if the store is not there
    */
   public static void scan(Address address, Consumer<Entry> entries) {
     if (address.version() == 0) {
@@ -50,8 +51,8 @@ public final class Stores {
       throw new IllegalStateException("Spark has loaded no store named " + address.store());
     }
     for (Object provider : providers) {
-      StructType keySchema = (StructType) Reflect.read(provider, "keySchema");
-      StructType valueSchema = (StructType) Reflect.read(provider, "valueSchema");
+      StructType keySchema = (StructType) Reflect.get(provider, "keySchema");
+      StructType valueSchema = (StructType) Reflect.get(provider, "valueSchema");
       ReadStateStore store = open(provider, address.version());
       try {
         Iterator<?> pairs =
@@ -84,9 +85,8 @@ public final class Stores {
   private static List<Object> providers(Address address) {
     List<Object> providers = new ArrayList<>();
     // This is the lock that Spark itself takes.
-    synchronized (Reflect.call(StateStore$.MODULE$, "loadedProviders")) {
-      for (Tuple2<?, ?> loaded :
-          Reflect.list(StateStore$.MODULE$, "loadedProviders", Tuple2.class)) {
+    synchronized (Reflect.<Object>call(StateStore$.MODULE$, "loadedProviders")) {
+      for (Tuple2<?, ?> loaded : Scala.list(StateStore$.MODULE$, "loadedProviders", Tuple2.class)) {
         StateStoreProviderId id = (StateStoreProviderId) loaded._1();
         if (id.queryRunId().equals(address.run())
             && id.storeId().operatorId() == address.operator()

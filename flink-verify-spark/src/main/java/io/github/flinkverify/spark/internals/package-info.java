@@ -3,6 +3,6 @@
  * differ in their Scala collections and in the packages of their streaming classes.
  */
 @NullMarked
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import org.jspecify.annotations.NullMarked;

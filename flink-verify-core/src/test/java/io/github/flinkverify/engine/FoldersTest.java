@@ -1,4 +1,4 @@
-package io.github.flinkverify.fork;
+package io.github.flinkverify.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LeftoversTest {
+class FoldersTest {
   @Test
   void whatALinkPointsToIsNotDeleted(@TempDir Path root) throws IOException {
     Path kept = Files.createFile(Files.createDirectory(root.resolve("mine")).resolve("data"));
     Path folder = Files.createDirectories(root.resolve("fork/tmp"));
     Files.createSymbolicLink(folder.resolve("link"), root.resolve("mine"));
-    Leftovers.delete(root.resolve("fork"));
+    Folders.tryToDelete(root.resolve("fork"));
     assertThat(root.resolve("fork")).doesNotExist();
     assertThat(kept).exists();
   }

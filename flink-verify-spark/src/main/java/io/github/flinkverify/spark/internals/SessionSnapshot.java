@@ -1,4 +1,4 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import java.util.HashMap;
 import java.util.List;
@@ -39,13 +39,13 @@ public final class SessionSnapshot {
 
   private Map<String, String> settings() {
     Map<String, String> all = new HashMap<>();
-    for (Tuple2<?, ?> setting : Reflect.list(session.conf(), "getAll", Tuple2.class)) {
+    for (Tuple2<?, ?> setting : Scala.list(session.conf(), "getAll", Tuple2.class)) {
       all.put((String) setting._1(), (String) setting._2());
     }
     return all;
   }
 
   private List<String> views() {
-    return Reflect.list(session.sessionState().catalog(), "getTempViewNames", String.class);
+    return Scala.list(session.sessionState().catalog(), "getTempViewNames", String.class);
   }
 }

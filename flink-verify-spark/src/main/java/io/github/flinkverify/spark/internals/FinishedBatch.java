@@ -1,5 +1,6 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.List;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.execution.SparkPlan;

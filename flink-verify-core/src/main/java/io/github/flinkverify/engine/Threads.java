@@ -1,4 +1,4 @@
-package io.github.flinkverify.datastream.cluster;
+package io.github.flinkverify.engine;
 
 /** Threads that keep neither the JVM nor a test's classes alive. */
 public final class Threads {

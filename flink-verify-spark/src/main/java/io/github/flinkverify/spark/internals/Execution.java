@@ -1,5 +1,6 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,7 @@ public final class Execution {
 
   /** The tables that it streams from. */
   public List<Table> sources() {
-    return Reflect.list(Reflect.call(query, "analyzedPlan"), "collectLeaves", Object.class).stream()
+    return Scala.list(Reflect.call(query, "analyzedPlan"), "collectLeaves", Object.class).stream()
         .filter(leaf -> Plan.is(leaf, "StreamingRelationV2"))
         .map(leaf -> (Table) Reflect.call(leaf, "table"))
         .toList();
@@ -54,7 +55,7 @@ public final class Execution {
 
   /** A setting as the query runs with it. */
   public String setting(String name) {
-    return ((SparkSession) Reflect.read(query, "sparkSessionForStream")).conf().get(name);
+    return ((SparkSession) Reflect.get(query, "sparkSessionForStream")).conf().get(name);
   }
 
   public boolean writesToMemory() {
@@ -72,13 +73,13 @@ public final class Execution {
   @SuppressWarnings("unchecked") // The writer's arguments are only passed on.
   public void replayEveryBatch() {
     Object sink = Reflect.call(query, "sink");
-    var writer = (Function2<Object, Object, Object>) Reflect.read(sink, "batchWriter");
+    var writer = (Function2<Object, Object, Object>) Reflect.get(sink, "batchWriter");
     Function2<Object, Object, Object> twice =
         (batch, id) -> {
           writer.apply(batch, id);
           return writer.apply(batch, id);
         };
-    Reflect.write(sink, "batchWriter", twice);
+    Reflect.set(sink, "batchWriter", twice);
   }
 
   /** A token that is new each time Spark sets out to run a batch. */

@@ -1,7 +1,8 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -53,7 +54,7 @@ public final class StatefulNode {
 
   static boolean isStateful(SparkPlan node) {
     return Reflect.has(node, "shouldRunAnotherBatch", 1)
-        && Reflect.option(node, "stateInfo").isPresent();
+        && Scala.option(node, "stateInfo").isPresent();
   }
 
   public Kind kind() {
@@ -62,7 +63,7 @@ public final class StatefulNode {
 
   /** The number by which the checkpoint knows it. */
   public long id() {
-    return (long) Reflect.call(Reflect.option(node, "stateInfo").orElseThrow(), "operatorId");
+    return (long) Reflect.call(Scala.option(node, "stateInfo").orElseThrow(), "operatorId");
   }
 
   /** The call and its keys, such as {@code groupBy(window, region)}. */
@@ -108,7 +109,7 @@ public final class StatefulNode {
           case OTHER -> false;
         };
     return drops
-        ? Reflect.option(node, "eventTimeWatermarkForLateEvents").stream()
+        ? Scala.option(node, "eventTimeWatermarkForLateEvents").stream()
             .mapToLong(millis -> (long) millis)
             .findFirst()
         : OptionalLong.empty();
@@ -121,7 +122,7 @@ public final class StatefulNode {
       case DROP_DUPLICATES -> keys().stream().anyMatch(Point::isEventTime);
       case DROP_DUPLICATES_WITHIN_WATERMARK -> true;
       case JOIN ->
-          Reflect.option(
+          Scala.option(
                   Reflect.call(node, "stateWatermarkPredicates"), inlet == 0 ? "left" : "right")
               .isPresent();
       case GROUPS_WITH_STATE, TRANSFORM_WITH_STATE, OTHER -> false;
@@ -131,7 +132,7 @@ public final class StatefulNode {
   /** Whether it is an aggregation that writes its whole table in every batch. */
   public boolean isComplete() {
     return kind == Kind.GROUP_BY
-        && Reflect.option(node, "outputMode").filter(OutputMode.Complete()::equals).isPresent();
+        && Scala.option(node, "outputMode").filter(OutputMode.Complete()::equals).isPresent();
   }
 
   /** Whether the job's own function can ask to be called when a group times out. */
@@ -165,7 +166,7 @@ public final class StatefulNode {
                     "ObjectHashAggregateExec",
                     "SortAggregateExec",
                     "ProjectAggregationBufferExec"))
-        .filter(it -> Reflect.option(it, "requiredChildDistributionExpressions").isEmpty())
+        .filter(it -> Scala.option(it, "requiredChildDistributionExpressions").isEmpty())
         .findFirst()
         .map(partial -> Plan.children(partial).get(0))
         .orElseGet(() -> Plan.children(node).get(0));
@@ -174,10 +175,10 @@ public final class StatefulNode {
   private List<Attribute> keys() {
     return switch (kind) {
       case GROUP_BY, DROP_DUPLICATES, DROP_DUPLICATES_WITHIN_WATERMARK ->
-          Reflect.list(node, "keyExpressions", Attribute.class);
+          Scala.list(node, "keyExpressions", Attribute.class);
       case JOIN ->
-          Reflect.list(node, "leftKeys", Expression.class).stream()
-              .flatMap(key -> Reflect.list(key, "references", Attribute.class).stream())
+          Scala.list(node, "leftKeys", Expression.class).stream()
+              .flatMap(key -> Scala.list(key, "references", Attribute.class).stream())
               .toList();
       case GROUPS_WITH_STATE, TRANSFORM_WITH_STATE, OTHER -> List.of();
     };

@@ -1,4 +1,4 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import static java.util.stream.Collectors.joining;
 
@@ -20,7 +20,7 @@ public final class Rows {
   public static <T> List<InternalRow> encode(
       SparkSession session, List<T> events, Encoder<T> encoder) {
     Object relation = session.createDataset(events, encoder).queryExecution().logical();
-    return Reflect.list(relation, "data", InternalRow.class);
+    return Scala.list(relation, "data", InternalRow.class);
   }
 
   public static Row decode(InternalRow row, StructType schema) {

@@ -1,5 +1,6 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
+import io.github.flinkverify.engine.Reflect;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 
@@ -15,7 +16,7 @@ public final class HadoopSettings {
   public static void forgetOrigins(Configuration settings) {
     // Asking for the size loads the files.
     if (settings.size() > 0) {
-      ((Map<?, ?>) Reflect.read(settings, "updatingResource")).clear();
+      ((Map<?, ?>) Reflect.get(settings, "updatingResource")).clear();
     }
   }
 }

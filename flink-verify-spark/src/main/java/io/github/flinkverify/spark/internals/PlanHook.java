@@ -1,4 +1,4 @@
-package io.github.flinkverify.spark.internal;
+package io.github.flinkverify.spark.internals;
 
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
