@@ -1,7 +1,6 @@
 package io.github.flinkverify.maven.independence;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.maven.project.Listing;
 import java.io.IOException;
@@ -14,10 +13,13 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows each test class through the project's code. It is independent if all that it reaches is
@@ -33,8 +35,13 @@ public final class Independence {
   private final Map<String, Boolean> containedTypes = new HashMap<>();
   private final Map<ClassUses.Member, Boolean> containedMembers = new HashMap<>();
 
-  /** One of the project's classes, and those of them that it leads to. */
-  private record Step(boolean contained, boolean hasStaticState, List<String> next) {}
+  /**
+   * One of the project's classes.
+   *
+   * @param escape how it may reach beyond its test, or null if it cannot
+   * @param next the project's classes that it leads to
+   */
+  private record Step(@Nullable String escape, boolean hasStaticState, List<String> next) {}
 
   private Independence(ClassLoader files, Set<String> ownClasses) {
     this.files = files;
@@ -42,14 +49,12 @@ public final class Independence {
   }
 
   /**
-   * Those of some test classes that are independent of all the others.
+   * Those of some test classes that are not independent of the others, each with the reason.
    *
    * @param code the classpath entries that hold the project's own classes
    */
-  public static Set<String> among(Set<String> tests, List<Path> code) throws IOException {
-    if (tests.size() < 2) {
-      return tests;
-    }
+  public static Map<String, String> obstacles(Set<String> tests, List<Path> code)
+      throws IOException {
     Set<String> ownClasses = new HashSet<>();
     List<URL> entries = new ArrayList<>();
     for (Path entry : code) {
@@ -59,32 +64,37 @@ public final class Independence {
           .forEach(name -> ownClasses.add(name.substring(0, name.length() - CLASS.length())));
     }
     try (URLClassLoader files = new URLClassLoader(entries.toArray(URL[]::new), null)) {
-      return new Independence(files, ownClasses).among(tests);
+      return new Independence(files, ownClasses).obstacles(tests);
     }
   }
 
-  private Set<String> among(Set<String> tests) {
-    Set<String> independent = new HashSet<>();
-    Map<String, List<String>> testsByState = new HashMap<>();
+  private Map<String, String> obstacles(Set<String> tests) {
+    Map<String, String> obstacles = new TreeMap<>();
+    Map<String, List<String>> testsByState = new TreeMap<>();
     for (String test : tests) {
-      Set<String> reached = reachedFrom(test.replace('.', '/'));
-      if (reached.stream().allMatch(type -> step(type).contained())) {
-        independent.add(test);
+      for (String type : reachedFrom(test.replace('.', '/'))) {
+        Step step = step(type);
+        if (step.escape() != null) {
+          obstacles.putIfAbsent(test, (type + " " + step.escape()).replace('/', '.'));
+        }
+        if (step.hasStaticState()) {
+          testsByState.computeIfAbsent(type, any -> new ArrayList<>()).add(test);
+        }
       }
-      reached.stream()
-          .filter(type -> step(type).hasStaticState())
-          .forEach(type -> testsByState.computeIfAbsent(type, any -> new ArrayList<>()).add(test));
     }
-    independent.removeAll(
-        testsByState.values().stream()
-            .filter(sharing -> sharing.size() > 1)
-            .flatMap(List::stream)
-            .collect(toSet()));
-    return independent;
+    testsByState.forEach(
+        (type, sharing) -> {
+          String reason =
+              "another class also reaches the static fields of " + type.replace('/', '.');
+          if (sharing.size() > 1) {
+            sharing.forEach(test -> obstacles.putIfAbsent(test, reason));
+          }
+        });
+    return obstacles;
   }
 
   private Set<String> reachedFrom(String test) {
-    Set<String> reached = new HashSet<>(Set.of(test));
+    Set<String> reached = new LinkedHashSet<>(Set.of(test));
     for (Deque<String> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
       step(next.remove()).next().stream().filter(reached::add).forEach(next::add);
     }
@@ -100,12 +110,16 @@ public final class Independence {
     try (InputStream code = files.getResourceAsStream(type + CLASS)) {
       uses = ClassUses.of(requireNonNull(code).readAllBytes());
     } catch (IOException | RuntimeException e) {
-      // Nothing is known of it. If it is damaged, the test JVM will say so.
-      return new Step(false, false, List.of());
+      return new Step("cannot be read: " + e, false, List.of());
     }
+    Stream<String> escapes =
+        Stream.concat(
+            uses.types().stream().filter(it -> !isOwnOrContained(it)),
+            uses.members().stream()
+                .filter(it -> !isContained(it))
+                .map(it -> it.owner() + "." + it.name()));
     return new Step(
-        uses.types().stream().allMatch(this::isOwnOrContained)
-            && uses.members().stream().allMatch(this::isContained),
+        escapes.findFirst().map(name -> "uses " + name).orElse(null),
         uses.hasStaticState(),
         Stream.concat(uses.types().stream(), uses.words().stream())
             .filter(ownClasses::contains)

@@ -9,6 +9,7 @@ import io.github.flinkverify.finding.TestResult;
 import io.github.flinkverify.finding.TestResult.Problem;
 import io.github.flinkverify.finding.TestResult.Status;
 import io.github.flinkverify.finding.Verdict;
+import io.github.flinkverify.observation.Words;
 import io.github.flinkverify.report.RepeatCommand;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Totals;
@@ -55,6 +56,16 @@ final class Console {
             skipped > 0 ? ", " + skipped + " skipped" : "",
             tests.stream().mapToLong(TestResult::millis).sum() / 1000.0));
     tests.forEach(this::details);
+  }
+
+  /** How many classes run at once, and why each of the others does not. */
+  void sharing(int independent, Map<String, String> obstacles) {
+    obstacles.forEach((name, reason) -> print(log::debug, name + " runs alone: " + reason));
+    if (independent > 1) {
+      note(
+          "%d of %d classes share nothing, and run side by side."
+              .formatted(independent, independent + obstacles.size()));
+    }
   }
 
   void note(String line) {
@@ -133,9 +144,7 @@ final class Console {
             .toList();
     return lines.stream()
             .limit(MOST_LINES)
-            .map(
-                line ->
-                    line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line)
+            .map(line -> Words.cut(line, LONGEST_LINE))
             .collect(joining("\n"))
         + (lines.size() > MOST_LINES ? "\n... The rest is in the reports." : "");
   }
@@ -153,7 +162,9 @@ final class Console {
     if (verdict != null && !verdict.errors().isEmpty()) {
       return verdict.errors().stream().map(f -> f.check().id()).distinct().collect(joining(", "));
     }
-    return problem == null ? "failed" : simpleName(problem.type());
+    return problem == null
+        ? "failed"
+        : problem.type().substring(problem.type().lastIndexOf('.') + 1);
   }
 
   private static boolean failed(TestResult test) {
@@ -161,12 +172,6 @@ final class Console {
   }
 
   private static String title(TestResult test) {
-    return simpleName(test.className())
-        + (test.methodName().isEmpty() ? "" : "." + test.methodName())
-        + (test.invocation() == null ? "" : " " + test.invocation());
-  }
-
-  private static String simpleName(String className) {
-    return className.substring(className.lastIndexOf('.') + 1);
+    return TestResult.title(test.className(), test.methodName(), test.invocation());
   }
 }

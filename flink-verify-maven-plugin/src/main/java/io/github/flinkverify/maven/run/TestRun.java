@@ -1,7 +1,7 @@
 package io.github.flinkverify.maven.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toCollection;
 
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.fork.wire.Message.Node;
@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -142,8 +143,12 @@ public final class TestRun {
   /** Runs the classes that share nothing at once, and returns the tests that are left. */
   private List<Node> runIndependent(List<Node> tests) throws IOException, InterruptedException {
     Set<String> classes =
-        Independence.among(
-            tests.stream().map(Node::outermostClass).collect(toSet()), plan.projectCode());
+        tests.stream().map(Node::outermostClass).collect(toCollection(HashSet::new));
+    if (classes.size() > 1) {
+      Map<String, String> obstacles = Independence.obstacles(classes, plan.projectCode());
+      classes.removeAll(obstacles.keySet());
+      console.sharing(classes.size(), obstacles);
+    }
     if (classes.size() < 2) {
       return tests;
     }

@@ -67,6 +67,23 @@ class ProgressTest {
     assertThat(progress.waiting()).containsExactly(ELSEWHERE, FIRST);
   }
 
+  @Test
+  void aTestIsOverOnlyWithAllItsInvocationsAndEachOfThemCountsOnce() {
+    Node invocation = new Node("e/A/one/1", "A", "A", "one", "[1]");
+    Message passed =
+        new Message.Concluded(
+            invocation.id(), invocation.unchecked(TestResult.Status.PASSED, null));
+    enter(ENGINE, TYPE, FIRST, invocation);
+    progress.hear(passed);
+    assertThat(progress.isOver(FIRST)).isFalse();
+
+    Progress again = new Progress(List.of(FIRST), ledger);
+    again.hear(passed);
+    again.hear(new Message.Left(FIRST));
+    assertThat(again.isOver(FIRST)).isTrue();
+    assertThat(ledger.results()).hasSize(1);
+  }
+
   private void enter(Node... nodes) {
     for (Node node : nodes) {
       progress.hear(new Message.Entered(node));
