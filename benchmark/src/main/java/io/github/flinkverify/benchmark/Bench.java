@@ -32,9 +32,13 @@ record Bench(Path home, List<String> arguments, int rounds) {
     for (String part : parts) {
       copySources(workloads.resolve(part), tests, sources.copies());
     }
-    List<String> sizes = new ArrayList<>();
-    sources.sizes().forEach((size, value) -> sizes.add(size + "=" + value));
-    Files.write(folder.resolve("sizes.properties"), sizes);
+    // As code, since a test that read them from a file would count as sharing that file.
+    StringBuilder cases = new StringBuilder();
+    sources
+        .sizes()
+        .forEach((size, value) -> cases.append("case \"" + size + "\" -> " + value + ";"));
+    Path sizes = tests.resolve("Sizes.java");
+    Files.writeString(sizes, Files.readString(sizes).replace("// SIZES", cases));
 
     List<String> options = new ArrayList<>(arguments);
     options.addAll(List.of(more));

@@ -86,7 +86,7 @@ public final class Reflect {
         }
       }
     }
-    throw unsupported(target, name + "()");
+    throw unsupported(target.getClass(), name + "()");
   }
 
   /** Whether a class is or extends one with this simple name, in whichever package. */
@@ -97,6 +97,17 @@ public final class Reflect {
   /** The instance fields that can be reached, the class's own first. */
   public static Collection<Field> fields(Class<?> type) {
     return MEMBERS.get(type).fields.values();
+  }
+
+  /** A static field that a class declares, made accessible. */
+  public static Field staticField(Class<?> type, String name) {
+    try {
+      Field field = type.getDeclaredField(name);
+      field.setAccessible(true);
+      return field;
+    } catch (NoSuchFieldException e) {
+      throw unsupported(type, name);
+    }
   }
 
   /** The value of a field that is accessible. */
@@ -126,13 +137,13 @@ public final class Reflect {
         : fields(target.getClass()).stream()
             .filter(field -> field.getName().endsWith("$$" + name))
             .findFirst()
-            .orElseThrow(() -> unsupported(target, name));
+            .orElseThrow(() -> unsupported(target.getClass(), name));
   }
 
-  private static SetupException unsupported(Object target, String member) {
+  private static SetupException unsupported(Class<?> type, String member) {
     return new SetupException(
         "This build of the engine is not supported: %s has no %s."
-            .formatted(target.getClass().getName(), member));
+            .formatted(type.getName(), member));
   }
 
   private static final class Members {

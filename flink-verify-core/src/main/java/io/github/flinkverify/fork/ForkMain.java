@@ -1,23 +1,28 @@
 package io.github.flinkverify.fork;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.engine.Engines;
+import io.github.flinkverify.engine.Reflect;
 import io.github.flinkverify.engine.Settings;
 import io.github.flinkverify.engine.SetupException;
 import io.github.flinkverify.engine.Threads;
 import io.github.flinkverify.fork.wire.Message;
 import io.github.flinkverify.junit.Verdicts;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.junit.platform.commons.util.AnnotationUtils;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -112,6 +117,7 @@ public final class ForkMain {
     }
     if (Thread.currentThread().getContextClassLoader() instanceof URLClassLoader previous) {
       previous.close();
+      forgetAnnotations();
     }
     List<URL> urls = new ArrayList<>();
     for (String entry : start.reloaded()) {
@@ -121,6 +127,17 @@ public final class ForkMain {
         .setContextClassLoader(
             new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getSystemClassLoader()));
     return true;
+  }
+
+  // JUnit remembers each annotation type for ever, and so the loader of one that is the project's.
+  private static void forgetAnnotations() {
+    try {
+      Field cache =
+          Reflect.staticField(AnnotationUtils.class, "repeatableAnnotationContainerCache");
+      requireNonNull(Reflect.<Map<?, ?>>read(cache, AnnotationUtils.class)).clear();
+    } catch (SetupException e) {
+      // This version of JUnit has no such cache.
+    }
   }
 
   // The thread that called System.exit is still inside that call while the hooks run.

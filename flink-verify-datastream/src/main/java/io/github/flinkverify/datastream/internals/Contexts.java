@@ -3,7 +3,6 @@ package io.github.flinkverify.datastream.internals;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.engine.Reflect;
-import io.github.flinkverify.engine.SetupException;
 import java.lang.reflect.Field;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironmentFactory;
@@ -43,13 +42,6 @@ public final class Contexts {
   }
 
   private static Field field(String name) {
-    try {
-      Field field = StreamExecutionEnvironment.class.getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    } catch (NoSuchFieldException e) {
-      throw new SetupException(
-          "This build of Flink is not supported: its environment has no " + name + ".", e);
-    }
+    return Reflect.staticField(StreamExecutionEnvironment.class, name);
   }
 }

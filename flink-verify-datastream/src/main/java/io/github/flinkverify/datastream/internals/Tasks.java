@@ -123,15 +123,21 @@ public final class Tasks {
   }
 
   /**
-   * Spares a task two of its threads. One measures the mailbox for a metric. The other reads the
-   * records that a checkpoint holds in flight, of which a savepoint has none.
+   * Spares a task some of its threads. One measures the mailbox for a metric. The others write a
+   * snapshot while records flow, and read the records that it holds in flight.
+   *
+   * @param savepointsOnly whether the job takes no checkpoints of its own, and restores none
    */
-  public static void trim(StreamTask<?, ?> task, boolean mayRestoreCheckpoint) {
+  public static void trim(StreamTask<?, ?> task, boolean savepointsOnly) {
     Reflect.set(
         Reflect.get(Reflect.get(task, "mailboxProcessor"), "mailboxMetricsControl"),
         "started",
         true);
-    if (!mayRestoreCheckpoint) {
+    if (savepointsOnly) {
+      Reflect.set(
+          Reflect.get(task, "subtaskCheckpointCoordinator"),
+          "asyncOperationsThreadPool",
+          Executors.newDirectExecutorService());
       Reflect.set(task, "channelIOExecutor", Executors.newDirectExecutorService());
     }
   }
