@@ -123,21 +123,15 @@ public final class Tasks {
   }
 
   /**
-   * Spares a task some of its threads. One measures the mailbox for a metric. The others write a
-   * snapshot while records flow, and read the records that it holds in flight.
-   *
-   * @param savepointsOnly whether the job takes no checkpoints of its own, and restores none
+   * Spares a task two of its threads. One measures the mailbox for a metric. The other reads the
+   * records that a checkpoint holds in flight, of which a savepoint has none.
    */
-  public static void trim(StreamTask<?, ?> task, boolean savepointsOnly) {
+  public static void trim(StreamTask<?, ?> task, boolean mayRestoreCheckpoint) {
     Reflect.set(
         Reflect.get(Reflect.get(task, "mailboxProcessor"), "mailboxMetricsControl"),
         "started",
         true);
-    if (savepointsOnly) {
-      Reflect.set(
-          Reflect.get(task, "subtaskCheckpointCoordinator"),
-          "asyncOperationsThreadPool",
-          Executors.newDirectExecutorService());
+    if (!mayRestoreCheckpoint) {
       Reflect.set(task, "channelIOExecutor", Executors.newDirectExecutorService());
     }
   }

@@ -57,7 +57,8 @@ public final class TaskProbe {
     Tasks.useStateBackend(task, job().clock() == null ? backend : clock.serve(backend));
     Tasks.trim(
         task,
-        !job().plan().graph().isCheckpointingEnabled() && !job().plan().restoresOwnSavepoint());
+        job().plan().restoresOwnSavepoint()
+            || task.getEnvironment().getTaskInfo().getAttemptNumber() > 0);
     Tasks.beforeClose(task, this::close);
     // The first mail runs when the operators have opened, and before any input.
     mailbox.execute(this::open, "flink-verify opens");

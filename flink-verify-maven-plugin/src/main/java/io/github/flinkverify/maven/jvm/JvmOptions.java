@@ -45,6 +45,8 @@ public final class JvmOptions {
     options.add("-XX:Tier3MinInvocationThreshold=10");
     options.add("-XX:Tier3CompileThreshold=200");
     options.add("-XX:Tier0InvokeNotifyFreqLog=4");
+    // With one tier the JVM reserves 48 MB for compiled code, which a SQL planner overflows.
+    options.add("-XX:ReservedCodeCacheSize=240m");
     Stream<String> inherited =
         OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, ""));
     if (Stream.concat(user.stream(), inherited).noneMatch(COLLECTOR.asPredicate())) {
