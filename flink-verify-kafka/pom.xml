@@ -70,7 +70,19 @@
       <artifactId>flink-runtime</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
-      <!-- Its libraries would displace the broker's versions of them. -->
+      <!-- Its libraries, like those of the next, would displace the broker's versions. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -2,7 +2,7 @@ import io.github.flinkverify.it.Build
 
 ['target/new', 'target/old'].eachWithIndex { folder, index ->
   def report = Build.of(basedir, index + 1).report(folder)
-  assert report.names().size() == 12
+  assert report.names().size() == 13
 
   report.passed(
     'DeliveryIT#anExactlyOnceSinkWritesEachRecordOnceThroughCrashes',
@@ -11,6 +11,7 @@ import io.github.flinkverify.it.Build
     'DeliveryIT#aJobThatStartsAtTheLatestOffsetsSeesOnlyWhatFollows',
     'DeliveryIT#outputIsAwaitedThroughATopicBetweenTwoJobs',
     'DeliveryIT#outputFromTheWallClockIsAwaitedByItsCount',
+    'WaitsIT#onlyAWaitThatTheJobLeavesOpenIsShortened',
     'PartitionsIT#anEmptyPartitionThatWillGoIdleIsNoFault',
     'PartitionsIT#partitionsThatAllHaveRecordsCloseTheirWindows')
   def crashed = [

@@ -1,6 +1,8 @@
 package io.github.flinkverify.datastream.internals;
 
 import io.github.flinkverify.engine.Reflect;
+import java.util.Properties;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,16 @@ public final class KafkaConnector {
 
   public static boolean isSink(@Nullable Object sink) {
     return sink != null && Reflect.isA(sink.getClass(), "KafkaSink");
+  }
+
+  /** What an operator's consumers or producers will be made with, or null if it has none. */
+  public static @Nullable Properties clientProperties(StreamOperatorFactory<?> factory) {
+    Object source = Graphs.source(factory);
+    if (source != null && isSource(source)) {
+      return Reflect.find(source, "props");
+    }
+    Object sink = Graphs.sink(factory);
+    return isSink(sink) ? Reflect.find(sink, "kafkaProducerConfig") : null;
   }
 
   /** Whether a sink that could commit has been told to promise less. */

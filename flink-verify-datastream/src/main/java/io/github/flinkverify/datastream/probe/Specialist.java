@@ -9,5 +9,5 @@ public interface Specialist {
   default void prepare(StreamGraph graph) {}
 
   /** Looks at an operator instance that has been made and not yet opened, on its task's thread. */
-  void attach(OperatorProbe probe);
+  default void attach(OperatorProbe probe) {}
 }

@@ -57,6 +57,7 @@ final class HeapScan {
       }
     }
     for (States.Timers timers : States.timers(operator)) {
+      TypeSerializer<Object> namespaces = timers.namespaces();
       for (TimeDomain domain : TimeDomain.values()) {
         Tallies.Tally tally = tallies.timers(domain);
         try (CloseableIterator<InternalTimer<Object, Object>> queue =
@@ -68,7 +69,7 @@ final class HeapScan {
                 prefix
                     + Long.BYTES
                     + tallies.size(keys, timer.getKey())
-                    + tallies.size(timers.namespaces(), timer.getNamespace()));
+                    + tallies.size(namespaces, timer.getNamespace()));
             tally.key(timer.getKey());
           }
         }

@@ -17,7 +17,7 @@ public final class Brokers {
   private final Path folder;
   private final IsolatedLoader loader;
   private final Distribution kafka;
-  private @Nullable String address;
+  private volatile @Nullable String address;
 
   private Brokers() throws IOException {
     folder = Files.createTempDirectory("flink-verify-kafka");
@@ -35,6 +35,11 @@ public final class Brokers {
       }
     }
     return shared;
+  }
+
+  /** Whether an address is that of the broker in this JVM. Asking does not start it. */
+  public static synchronized boolean isEmbedded(@Nullable String servers) {
+    return shared != null && servers != null && servers.equals(shared.address);
   }
 
   /** The address of the broker in this JVM. */

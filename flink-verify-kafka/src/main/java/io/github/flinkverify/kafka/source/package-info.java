@@ -1,4 +1,4 @@
-/** Internal: watches the user's Kafka sources. Every use of the connector's internals is here. */
+/** Internal: follows and tunes the clients of the user's Kafka connector. */
 @NullMarked
 package io.github.flinkverify.kafka.source;
 
