@@ -93,7 +93,6 @@ final class StateWatch implements OperatorProbe.RecordListener {
 
   // A connector's list of open transactions grows with checkpoints in flight, and not with events.
   private static boolean holdsOnlyPendingCommits(OperatorProbe probe) {
-
     return Reflect.isA(probe.operator().getClass(), "CommitterOperator")
         || KafkaConnector.isSink(Graphs.sink(probe.node().factory()));
   }

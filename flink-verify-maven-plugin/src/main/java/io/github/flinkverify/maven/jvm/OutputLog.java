@@ -22,7 +22,6 @@ public final class OutputLog implements AutoCloseable {
 
   /** Starts the file afresh. All text passes through {@code mask}, in whole lines if they fit. */
   public OutputLog(Path file, UnaryOperator<String> mask) throws IOException {
-
     this.out = Files.newOutputStream(file);
     this.mask = mask;
   }
@@ -36,7 +35,6 @@ public final class OutputLog implements AutoCloseable {
   /** Copies a JVM's output on a thread of its own, until the output ends. */
   Pump pump(InputStream output) {
     Pump pump = new Pump(output);
-
     pump.thread.start();
     return pump;
   }
