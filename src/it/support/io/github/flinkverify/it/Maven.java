@@ -3,6 +3,7 @@ package io.github.flinkverify.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,6 +52,24 @@ public final class Maven implements AutoCloseable {
   /** Waits until a file of the project holds a text. */
   public void awaitText(String file, String text) throws Exception {
     await(text, () -> Files.exists(folder.resolve(file)) && read(file).contains(text));
+  }
+
+  /** How many objects of a class a JVM holds, after a collection. There must be some. */
+  public static long instances(long pid, String className) throws IOException {
+    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    Process histogram = new ProcessBuilder(jcmd, Long.toString(pid), "GC.class_histogram").start();
+    try (BufferedReader rows = histogram.inputReader()) {
+      return rows.lines()
+          .map(row -> row.strip().split(" +"))
+          .filter(cells -> cells.length > 3 && cells[3].equals(className))
+          .mapToLong(cells -> Long.parseLong(cells[1]))
+          .max()
+          .orElseThrow();
+    }
+  }
+
+  public long pid() {
+    return process.pid();
   }
 
   public List<Long> children() {

@@ -4,10 +4,17 @@ import static org.apache.flink.streaming.api.environment.StreamExecutionEnvironm
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.flinkverify.PipelineTest;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 
 class ValueIT {
+  /** JUnit would remember this type, and with it every class of the run. */
+  @Retention(RetentionPolicy.RUNTIME)
   @PipelineTest
+  @interface JobTest {}
+
+  @JobTest
   void addsOne() throws Exception {
     assertEquals(
         List.of(2, 2, 2),

@@ -83,6 +83,8 @@ public final class WatchMojo extends RunMojo {
   private void awaitSave(Sources sources, Interruption interruption)
       throws IOException, InterruptedException {
     getLog().info("Waiting for a change. Ctrl-C stops.");
+    // The compiler's garbage would swell Maven's heap past a gigabyte, and it would stay so.
+    System.gc();
     while (!sources.haveChanged()) {
       interruption.pause(sources.pauseMillis());
     }

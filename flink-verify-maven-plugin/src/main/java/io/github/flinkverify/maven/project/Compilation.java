@@ -34,6 +34,8 @@ public record Compilation(LifecycleExecutor lifecycle, MavenSession session, Moj
     MojoExecution execution = new MojoExecution(forking, goal.getExecutionId());
     MavenProject current = session.getCurrentProject();
     session.setCurrentProject(project);
+    // Or each new copy would hold the last, and watch would keep them all.
+    project.setExecutionProject(null);
     try {
       plan(execution);
       List<MavenProject> forked = lifecycle.executeForkedExecutions(execution, session);
