@@ -20,14 +20,14 @@ def build = Maven.start(localRepositoryPath, basedir, 'flink-verify:watch', '-Df
 
   // The last few runs may still be remembered, but not every one.
   def projects = { Maven.instances(maven.pid(), 'org.apache.maven.project.MavenProject') }
-  def loaders = { Maven.instances(jvm.first(), 'java.net.URLClassLoader') }
-  def (projectsBefore, loadersBefore) = [projects(), loaders()]
+  def runs = { Maven.instances(jvm.first(), 'it.ValueIT$Loaded') }
+  def (projectsBefore, runsBefore) = [projects(), runs()]
   (1..10).each { save ->
     source.text = sound + "// $save"
     maven.awaitLog('Waiting for a change').totals(1, 0, 0, 0)
   }
   assert projects() - projectsBefore < 5
-  assert loaders() - loadersBefore < 5
+  assert runs() - runsBefore < 5
   maven.interrupt()
 }
 build.leftNothing()

@@ -54,7 +54,7 @@ public final class Maven implements AutoCloseable {
     await(text, () -> Files.exists(folder.resolve(file)) && read(file).contains(text));
   }
 
-  /** How many objects of a class a JVM holds, after a collection. There must be some. */
+  /** How many live objects a JVM has of the classes with this name. There must be some. */
   public static long instances(long pid, String className) throws IOException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     Process histogram = new ProcessBuilder(jcmd, Long.toString(pid), "GC.class_histogram").start();
@@ -63,7 +63,7 @@ public final class Maven implements AutoCloseable {
           .map(row -> row.strip().split(" +"))
           .filter(cells -> cells.length > 3 && cells[3].equals(className))
           .mapToLong(cells -> Long.parseLong(cells[1]))
-          .max()
+          .reduce(Long::sum)
           .orElseThrow();
     }
   }

@@ -14,6 +14,11 @@ class ValueIT {
   @PipelineTest
   @interface JobTest {}
 
+  /** The heap has one for each run whose classes are still loaded. */
+  record Loaded() {}
+
+  static final Loaded LOADED = new Loaded();
+
   @JobTest
   void addsOne() throws Exception {
     assertEquals(
