@@ -1,6 +1,6 @@
 package workload;
 
-import io.github.flinkverify.kafka.broker.Brokers;
+import io.github.flinkverify.kafka.internal.broker.Brokers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

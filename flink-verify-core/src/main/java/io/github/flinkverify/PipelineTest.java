@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Documented
 @Test
 @Tag(PipelineTest.TAG)
-@ExtendWith(io.github.flinkverify.junit.PipelineExtension.class)
+@ExtendWith(io.github.flinkverify.internal.junit.PipelineExtension.class)
 public @interface PipelineTest {
 
   /** The tag on every pipeline test, by which Surefire and Failsafe can leave them out. */

@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream;
 
-import io.github.flinkverify.datastream.script.Feed;
+import io.github.flinkverify.datastream.internal.script.ScriptedInput;
 import java.util.function.ToLongFunction;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -14,8 +14,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  */
 public final class Input<T> extends Sender<T> {
 
-  Input(Feed<T> feed) {
-    super(feed, Feed.ANY);
+  Input(ScriptedInput<T> feed) {
+    super(feed, ScriptedInput.ANY);
   }
 
   /** The stream to build the job on. */

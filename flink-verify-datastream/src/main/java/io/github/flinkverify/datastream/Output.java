@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream;
 
-import io.github.flinkverify.datastream.script.Drain;
+import io.github.flinkverify.datastream.internal.script.ScriptedOutput;
 import java.time.Instant;
 import java.util.List;
 
@@ -13,15 +13,15 @@ import java.util.List;
  */
 public final class Output<T> {
 
-  private final Drain<T> drain;
+  private final ScriptedOutput<T> drain;
 
-  Output(Drain<T> drain) {
+  Output(ScriptedOutput<T> drain) {
     this.drain = drain;
   }
 
   /** Removes and returns the records emitted since the last take. */
   public List<T> take() {
-    return drain.take().stream().map(Drain.Emitted::value).toList();
+    return drain.take().stream().map(ScriptedOutput.Emitted::value).toList();
   }
 
   /** The same, with each record's event time. */

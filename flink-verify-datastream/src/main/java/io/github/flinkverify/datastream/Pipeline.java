@@ -1,9 +1,9 @@
 package io.github.flinkverify.datastream;
 
-import io.github.flinkverify.datastream.run.FlinkRun;
-import io.github.flinkverify.datastream.script.Driver;
-import io.github.flinkverify.datastream.state.StateScan;
-import io.github.flinkverify.engine.Fixture;
+import io.github.flinkverify.datastream.internal.run.FlinkRun;
+import io.github.flinkverify.datastream.internal.script.ScriptRunner;
+import io.github.flinkverify.datastream.internal.state.StateScan;
+import io.github.flinkverify.spi.Fixture;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalInt;
@@ -23,9 +23,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  */
 public final class Pipeline {
 
-  private final Driver driver;
+  private final ScriptRunner driver;
 
-  private Pipeline(Driver driver) {
+  private Pipeline(ScriptRunner driver) {
     this.driver = driver;
   }
 
@@ -138,7 +138,7 @@ public final class Pipeline {
 
     @Override
     public Pipeline create(Scope scope) {
-      return new Pipeline(new Driver(scope.run(FlinkRun.class)));
+      return new Pipeline(new ScriptRunner(scope.run(FlinkRun.class)));
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream;
 
-import io.github.flinkverify.datastream.script.Feed;
+import io.github.flinkverify.datastream.internal.script.ScriptedInput;
 import io.github.flinkverify.recording.Recording;
 import java.time.Instant;
 import java.util.Arrays;
@@ -9,10 +9,10 @@ import java.util.Collections;
 /** Where a script sends to: an input as a whole, or one of its partitions. Each call is a step. */
 public sealed class Sender<T> permits Input {
 
-  final Feed<T> feed;
+  final ScriptedInput<T> feed;
   private final int partition;
 
-  Sender(Feed<T> feed, int partition) {
+  Sender(ScriptedInput<T> feed, int partition) {
     this.feed = feed;
     this.partition = partition;
   }

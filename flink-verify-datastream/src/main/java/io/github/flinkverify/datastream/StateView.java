@@ -1,9 +1,9 @@
 package io.github.flinkverify.datastream;
 
-import io.github.flinkverify.datastream.script.Driver;
-import io.github.flinkverify.datastream.state.StateScan;
-import io.github.flinkverify.datastream.state.StateValues;
-import io.github.flinkverify.observation.StateHistory;
+import io.github.flinkverify.datastream.internal.script.ScriptRunner;
+import io.github.flinkverify.datastream.internal.state.StateScan;
+import io.github.flinkverify.datastream.internal.state.StateValues;
+import io.github.flinkverify.spi.observation.StateHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,11 +14,11 @@ import java.util.TreeSet;
 /** One named state of one operator, over all its instances. Broadcast state counts once. */
 public final class StateView {
 
-  private final Driver driver;
+  private final ScriptRunner driver;
   private final String operator;
   private final String name;
 
-  StateView(Driver driver, String operator, String name) {
+  StateView(ScriptRunner driver, String operator, String name) {
     this.driver = driver;
     this.operator = operator;
     this.name = name;

@@ -2,9 +2,9 @@ package io.github.flinkverify.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.engine.SetupException;
-import io.github.flinkverify.kafka.broker.Brokers;
-import io.github.flinkverify.kafka.broker.Client;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.kafka.internal.broker.Brokers;
+import io.github.flinkverify.kafka.internal.broker.Client;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +81,7 @@ public final class Kafka {
       client = Brokers.shared().connect(Map.copyOf(properties));
     }
     client.create(name, partitions);
-    Log log = new Log(name, partitions, client);
+    TopicLog log = new TopicLog(name, partitions, client);
     waiter.add(log);
     return new Topic(log, waiter);
   }

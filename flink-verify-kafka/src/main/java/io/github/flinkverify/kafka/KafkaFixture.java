@@ -1,10 +1,10 @@
 package io.github.flinkverify.kafka;
 
-import io.github.flinkverify.datastream.run.FlinkRun;
-import io.github.flinkverify.engine.Fixture;
-import io.github.flinkverify.engine.RunRequest;
-import io.github.flinkverify.kafka.source.Positions;
-import io.github.flinkverify.kafka.source.WatchedReader;
+import io.github.flinkverify.datastream.internal.run.FlinkRun;
+import io.github.flinkverify.spi.Fixture;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.kafka.internal.source.Positions;
+import io.github.flinkverify.kafka.internal.source.WatchedReader;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -41,7 +41,7 @@ public final class KafkaFixture implements Fixture {
         .formatted(stored ? request.test().hashCode() : ThreadLocalRandom.current().nextInt());
   }
 
-  private record FlinkJobs(FlinkRun run) implements Jobs {
+  private record FlinkJobs(FlinkRun run) implements RunningJobs {
 
     @Override
     public boolean anyIsRunning() {

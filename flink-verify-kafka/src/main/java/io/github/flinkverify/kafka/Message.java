@@ -2,7 +2,7 @@ package io.github.flinkverify.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkverify.kafka.broker.WireRecord;
+import io.github.flinkverify.kafka.internal.broker.WireRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

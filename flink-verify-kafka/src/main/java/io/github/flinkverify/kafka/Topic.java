@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topic {
 
-  private final Log log;
+  private final TopicLog log;
   private final Waiter waiter;
 
-  Topic(Log log, Waiter waiter) {
+  Topic(TopicLog log, Waiter waiter) {
     this.log = log;
     this.waiter = waiter;
   }

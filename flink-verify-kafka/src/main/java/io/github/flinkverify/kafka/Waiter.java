@@ -1,8 +1,8 @@
 package io.github.flinkverify.kafka;
 
-import io.github.flinkverify.kafka.source.Positions;
-import io.github.flinkverify.kafka.source.Positions.Partition;
-import io.github.flinkverify.kafka.source.RecordFailure;
+import io.github.flinkverify.kafka.internal.source.Positions;
+import io.github.flinkverify.kafka.internal.source.Positions.Partition;
+import io.github.flinkverify.kafka.internal.source.RecordFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,23 +16,23 @@ final class Waiter {
 
   private static final Duration LOOK_AGAIN = Duration.ofMillis(50);
 
-  private final Jobs jobs;
+  private final RunningJobs jobs;
   private final Positions positions;
   private final Duration patience;
-  private final List<Log> logs = new ArrayList<>();
+  private final List<TopicLog> logs = new ArrayList<>();
 
   /** The patience is how long a wait goes on while no source moves. */
-  Waiter(Jobs jobs, Positions positions, Duration patience) {
+  Waiter(RunningJobs jobs, Positions positions, Duration patience) {
     this.jobs = jobs;
     this.positions = positions;
     this.patience = patience;
   }
 
-  void add(Log log) {
+  void add(TopicLog log) {
     logs.add(log);
   }
 
-  void awaitReaders(Log log) {
+  void awaitReaders(TopicLog log) {
     await(
         "a source to read " + log.name(),
         () ->
@@ -43,11 +43,11 @@ final class Waiter {
                 .map(partition -> "no KafkaSource reads " + partition));
   }
 
-  void awaitOutput(Log output, int atLeast) {
+  void awaitOutput(TopicLog output, int atLeast) {
     await("the output in " + output.name(), () -> obstacle(output, atLeast));
   }
 
-  private Optional<String> obstacle(Log output, int atLeast) throws Exception {
+  private Optional<String> obstacle(TopicLog output, int atLeast) throws Exception {
     if (!jobs.anyIsRunning()) {
       return obstacleWithNoJob(output, atLeast);
     }
@@ -58,7 +58,7 @@ final class Waiter {
     Object before = positions.snapshot();
     jobs.settle();
     // The commit can feed another job, and a crash can send a source back to replay.
-    for (Log log : logs) {
+    for (TopicLog log : logs) {
       if (positions.isBeingRead(log.name()) && !log.refresh()) {
         return openTransaction(log);
       }
@@ -72,10 +72,10 @@ final class Waiter {
     return backlog().or(() -> shortfall(output, atLeast));
   }
 
-  private Optional<String> obstacleWithNoJob(Log output, int atLeast) {
+  private Optional<String> obstacleWithNoJob(TopicLog output, int atLeast) {
     // Another thread may be about to start the job.
     boolean expected = !positions.anyWasAssigned();
-    for (Log log : logs) {
+    for (TopicLog log : logs) {
       if (expected && log != output && log.wasSentTo()) {
         return Optional.of("no job is running, and none has read " + log.name());
       }
@@ -106,7 +106,7 @@ final class Waiter {
         .findFirst();
   }
 
-  private static Optional<String> shortfall(Log output, int atLeast) {
+  private static Optional<String> shortfall(TopicLog output, int atLeast) {
     return output.untaken() >= atLeast
         ? Optional.empty()
         : Optional.of(
@@ -114,7 +114,7 @@ final class Waiter {
                 .formatted(output.untaken(), atLeast, output.name()));
   }
 
-  private static Optional<String> openTransaction(Log log) {
+  private static Optional<String> openTransaction(TopicLog log) {
     return Optional.of("a transaction on " + log.name() + " is neither committed nor aborted");
   }
 

@@ -3,7 +3,7 @@ package io.github.flinkverify.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.flinkverify.kafka.source.Positions;
+import io.github.flinkverify.kafka.internal.source.Positions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ class KafkaTest {
   private final List<Kafka> runs = new ArrayList<>();
   private final Kafka kafka = run(Map.of());
 
-  private static final class NoJobs implements Jobs {
+  private static final class NoJobs implements RunningJobs {
     @Override
     public boolean anyIsRunning() {
       return false;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.spi.Settings;
 import java.util.Map;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;

@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.Depth;
-import io.github.flinkverify.engine.Settings;
-import io.github.flinkverify.engine.SetupException;
-import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.JvmOptions;
 import io.github.flinkverify.maven.jvm.Launch;
@@ -138,7 +138,7 @@ abstract class JvmMojo extends SettingsMojo {
         classpath,
         added,
         project.getBasedir().toPath(),
-        new Message.Start(
+        new ForkMessage.Start(
             systemProperties(),
             level,
             project.getBuild().getTestOutputDirectory(),

@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Totals;

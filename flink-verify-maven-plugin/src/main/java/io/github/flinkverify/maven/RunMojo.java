@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.maven.project.Compilation;
 import io.github.flinkverify.maven.project.ParameterNames;
-import io.github.flinkverify.maven.run.Plan;
+import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.Selection;
 import io.github.flinkverify.maven.run.Split;
 import io.github.flinkverify.report.Reports;
@@ -83,12 +83,12 @@ abstract class RunMojo extends JvmMojo {
   }
 
   /** Reads the parameters, and the settings among the project's compiled resources. */
-  Plan plan(List<Path> classpath) throws IOException {
+  RunPlan plan(List<Path> classpath) throws IOException {
     Path testClasses = testClasses();
     // Surefire reads the same property, and is the one that should leave the pipeline tests out.
     List<String> excluded = new ArrayList<>(excludedGroups);
     excluded.removeIf(tag -> tag == null || tag.strip().equals("flink-verify"));
-    return new Plan(
+    return new RunPlan(
         new Selection(
             session.getUserProperties().getProperty(Settings.PREFIX + "test", test),
             includes,

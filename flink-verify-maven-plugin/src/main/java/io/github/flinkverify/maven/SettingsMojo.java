@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.Settings;
+import io.github.flinkverify.spi.Settings;
 import java.io.File;
 import java.util.HashMap;
 import java.util.Map;

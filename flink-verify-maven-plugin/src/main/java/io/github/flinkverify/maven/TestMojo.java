@@ -1,13 +1,13 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.jvm.Launch;
-import io.github.flinkverify.maven.project.Gate;
+import io.github.flinkverify.maven.project.BuildGate;
 import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.maven.project.Reactor;
-import io.github.flinkverify.maven.run.Plan;
+import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.Totals;
@@ -57,7 +57,7 @@ public class TestMojo extends RunMojo {
 
   @Override
   void run() throws IOException, LifecycleExecutionException, MojoFailureException {
-    Gate.open(project);
+    BuildGate.open(project);
     if (skip || skipTests || skipITs || testsAreNotCompiled) {
       reactor().content(project);
       passOver("Pipeline tests are skipped.");
@@ -81,7 +81,7 @@ public class TestMojo extends RunMojo {
     prepare();
     Optional<String> failure = failure(test());
     if (failure.isPresent()) {
-      Gate.fail(failure.get(), session, goal, lifecycle);
+      BuildGate.fail(failure.get(), session, goal, lifecycle);
     }
   }
 
@@ -98,7 +98,7 @@ public class TestMojo extends RunMojo {
     List<Path> classpath = classpath();
     try (Interruption interruption = new Interruption();
         Forks forks = compileAndStart(classpath)) {
-      Plan plan = plan(classpath);
+      RunPlan plan = plan(classpath);
       TestRun run = new TestRun(plan, forks, interruption, getLog());
       run.execute();
       forks.quit();

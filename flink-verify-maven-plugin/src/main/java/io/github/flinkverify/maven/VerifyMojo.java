@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.maven.project.Gate;
+import io.github.flinkverify.maven.project.BuildGate;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -21,6 +21,6 @@ public final class VerifyMojo extends AbstractMojo {
 
   @Override
   public void execute() throws MojoFailureException {
-    Gate.verify(project);
+    BuildGate.verify(project);
   }
 }

@@ -1,10 +1,10 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
-import io.github.flinkverify.maven.project.Sources;
-import io.github.flinkverify.maven.run.Plan;
+import io.github.flinkverify.maven.project.SourceChanges;
+import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
 import java.io.IOException;
@@ -60,7 +60,7 @@ public final class WatchMojo extends RunMojo {
 
   private void watch(List<MavenProject> modules, Interruption interruption)
       throws IOException, InterruptedException {
-    Sources sources = new Sources(modules);
+    SourceChanges sources = new SourceChanges(modules);
     Optional<MavenProject> built = compile(List.of(project));
     while (built.isEmpty()) {
       awaitSave(sources, interruption);
@@ -80,7 +80,7 @@ public final class WatchMojo extends RunMojo {
     }
   }
 
-  private void awaitSave(Sources sources, Interruption interruption)
+  private void awaitSave(SourceChanges sources, Interruption interruption)
       throws IOException, InterruptedException {
     getLog().info("Waiting for a change. Ctrl-C stops.");
     // The compiler's garbage would swell Maven's heap past a gigabyte, and it would stay so.
@@ -106,7 +106,7 @@ public final class WatchMojo extends RunMojo {
 
   private void test(List<Path> classpath, Forks forks, Interruption interruption)
       throws IOException, InterruptedException {
-    Plan plan;
+    RunPlan plan;
     try {
       plan = plan(classpath);
     } catch (SetupException e) {

@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
 /** Turns the rows of one pass over a file into the user's types. */
 final class Binder {
 
-  private final Names names = new Names();
+  private final ColumnNames names = new ColumnNames();
   private final Map<Class<?>, ObjectReader> readers = new HashMap<>();
   private final List<ObjectDeserializer> objects = new ArrayList<>();
   private final ObjectMapper mapper;
 
-  Binder(Values values, boolean table) {
+  Binder(TextValues values, boolean table) {
     SimpleModule module = new SimpleModule();
     module.setDeserializers(deserializers(values));
     module.setDeserializerModifier(
@@ -66,7 +66,7 @@ final class Binder {
             .build();
   }
 
-  Names names() {
+  ColumnNames names() {
     return names;
   }
 
@@ -107,7 +107,7 @@ final class Binder {
     return new Refusal((place.isEmpty() ? "" : "in \"" + place + "\", ") + reason);
   }
 
-  private static SimpleDeserializers deserializers(Values values) {
+  private static SimpleDeserializers deserializers(TextValues values) {
     return new SimpleDeserializers() {
       @Override
       public @Nullable JsonDeserializer<?> findBeanDeserializer(

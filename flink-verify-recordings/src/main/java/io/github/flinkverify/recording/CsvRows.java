@@ -77,7 +77,7 @@ final class CsvRows implements Rows {
     if ((hinted && !readFilledRow(csv)) || !readFilledRow(csv)) {
       throw new Refusal("the file is empty. It needs a header that names its columns.");
     }
-    header = cells.stream().map(Values::strip).toList();
+    header = cells.stream().map(TextValues::strip).toList();
     Set<String> names = new HashSet<>();
     for (String name : header) {
       if (!name.isEmpty() && !names.add(name)) {

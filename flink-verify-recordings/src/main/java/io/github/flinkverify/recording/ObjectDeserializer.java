@@ -20,12 +20,12 @@ import java.util.Set;
 @SuppressWarnings("serial") // Jackson's base class is serializable, but this never leaves one read.
 final class ObjectDeserializer extends DelegatingDeserializer {
 
-  private final Names names;
+  private final ColumnNames names;
   private final boolean table;
   private final List<SettableBeanProperty> fields = new ArrayList<>();
   private final Set<String> neverGiven = new LinkedHashSet<>();
 
-  ObjectDeserializer(BeanDeserializerBase bean, Names names, boolean table) {
+  ObjectDeserializer(BeanDeserializerBase bean, ColumnNames names, boolean table) {
     super(bean);
     this.names = names;
     this.table = table;
@@ -67,7 +67,7 @@ final class ObjectDeserializer extends DelegatingDeserializer {
         renamed.set(field.getName(), value);
         neverGiven.remove(field.getName());
       } else if (table || field.getType().isPrimitive()) {
-        throw Names.missing(given, field.getName());
+        throw ColumnNames.missing(given, field.getName());
       }
     }
     JsonParser values = new NodeParser(renamed);

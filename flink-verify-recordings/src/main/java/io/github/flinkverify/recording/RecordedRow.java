@@ -32,7 +32,7 @@ public final class RecordedRow {
 
   /** The row's column names, as the file has them. */
   public List<String> columns() {
-    return Names.of(values);
+    return ColumnNames.of(values);
   }
 
   public boolean has(String column) {
@@ -69,7 +69,7 @@ public final class RecordedRow {
   private JsonNode value(String column) {
     JsonNode value = binder.names().find(values, column);
     if (value == null) {
-      throw Names.missing(values, column);
+      throw ColumnNames.missing(values, column);
     }
     return value;
   }

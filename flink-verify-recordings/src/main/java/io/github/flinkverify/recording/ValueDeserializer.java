@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one of {@link Values}' readers in the place of Jackson's, which round and default. */
+/** Puts one of {@link TextValues}' readers in the place of Jackson's, which round and default. */
 final class ValueDeserializer extends JsonDeserializer<Object> {
 
   private final Class<?> type;
@@ -24,7 +24,7 @@ final class ValueDeserializer extends JsonDeserializer<Object> {
     if (!parser.currentToken().isScalarValue()) {
       throw new Refusal("an object or array cannot be read as " + type.getSimpleName() + ".");
     }
-    String text = Values.strip(parser.getText());
+    String text = TextValues.strip(parser.getText());
     if (text.isEmpty()) {
       return getNullValue(context);
     }

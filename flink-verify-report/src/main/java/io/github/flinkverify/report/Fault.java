@@ -3,7 +3,7 @@ package io.github.flinkverify.report;
 import static java.util.Comparator.comparingInt;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

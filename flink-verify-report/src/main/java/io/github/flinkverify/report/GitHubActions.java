@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

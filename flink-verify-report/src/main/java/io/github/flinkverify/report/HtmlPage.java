@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Template;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package io.github.flinkverify.report;
 
 import static java.util.Comparator.comparingLong;
 
-import io.github.flinkverify.observation.Job;
-import io.github.flinkverify.observation.Lateness;
-import io.github.flinkverify.observation.Operator;
-import io.github.flinkverify.observation.StateHistory;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.observation.Job;
+import io.github.flinkverify.spi.observation.Lateness;
+import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.StateHistory;
+import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

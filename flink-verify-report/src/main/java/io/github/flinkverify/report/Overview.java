@@ -1,6 +1,6 @@
 package io.github.flinkverify.report;
 
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package io.github.flinkverify.report;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.annotations.SerializedName;
-import io.github.flinkverify.finding.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonDeserializer;
 import com.google.gson.Strictness;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;

@@ -1,10 +1,10 @@
 package io.github.flinkverify.report;
 
-import io.github.flinkverify.finding.Finding;
-import io.github.flinkverify.finding.Outcome;
-import io.github.flinkverify.finding.TestResult;
-import io.github.flinkverify.finding.Verdict;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.internal.verdict.Outcome;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.report;
 
-import io.github.flinkverify.finding.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;

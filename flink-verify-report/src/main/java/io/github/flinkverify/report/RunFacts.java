@@ -1,6 +1,6 @@
 package io.github.flinkverify.report;
 
-import io.github.flinkverify.engine.Depth;
+import io.github.flinkverify.spi.Depth;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.github.flinkverify.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkverify.finding.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import io.github.flinkverify.finding.FindingsError;
+import io.github.flinkverify.internal.verdict.FindingsError;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;

@@ -7,7 +7,7 @@ import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;

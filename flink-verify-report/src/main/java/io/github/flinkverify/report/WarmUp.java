@@ -1,12 +1,12 @@
 package io.github.flinkverify.report;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.engine.Depth;
-import io.github.flinkverify.finding.Finding;
-import io.github.flinkverify.finding.Outcome;
-import io.github.flinkverify.finding.Severity;
-import io.github.flinkverify.finding.TestResult;
-import io.github.flinkverify.finding.Verdict;
+import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.internal.verdict.Outcome;
+import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.verdict.Verdict;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

@@ -2,7 +2,7 @@ package io.github.flinkverify.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkverify.observation.Lateness.Arrival;
+import io.github.flinkverify.spi.observation.Lateness.Arrival;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import io.github.flinkverify.finding.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
-import io.github.flinkverify.finding.TestResult;
-import io.github.flinkverify.finding.Verdict;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.verdict.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

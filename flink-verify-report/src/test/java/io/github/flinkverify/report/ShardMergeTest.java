@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.github.flinkverify.finding.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.github.flinkverify.spark;
 
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.text.Words;
 import io.github.flinkverify.recording.Recording;
-import io.github.flinkverify.script.Transcript;
-import io.github.flinkverify.spark.script.Driver;
-import io.github.flinkverify.spark.script.Source;
+import io.github.flinkverify.internal.script.Transcript;
+import io.github.flinkverify.spark.internal.script.QueryScriptRunner;
+import io.github.flinkverify.spark.internal.script.Source;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,13 +22,13 @@ public final class Input<T> {
 
   private final String name;
   private final Encoder<T> encoder;
-  private final Driver driver;
+  private final QueryScriptRunner driver;
   private final Transcript transcript;
   private final Source source;
   private final Dataset<T> stream;
   private long watermark = Long.MIN_VALUE;
 
-  Input(String name, Encoder<T> encoder, Driver driver, Transcript transcript) {
+  Input(String name, Encoder<T> encoder, QueryScriptRunner driver, Transcript transcript) {
     this.name = name;
     this.encoder = encoder;
     this.driver = driver;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.spark;
 
-import io.github.flinkverify.script.Transcript;
+import io.github.flinkverify.internal.script.Transcript;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -2,11 +2,11 @@ package io.github.flinkverify.spark;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.engine.Fixture;
-import io.github.flinkverify.script.Transcript;
-import io.github.flinkverify.spark.query.StateView;
-import io.github.flinkverify.spark.script.Driver;
-import io.github.flinkverify.spark.session.SparkRun;
+import io.github.flinkverify.spi.Fixture;
+import io.github.flinkverify.internal.script.Transcript;
+import io.github.flinkverify.spark.internal.query.StateReader;
+import io.github.flinkverify.spark.internal.script.QueryScriptRunner;
+import io.github.flinkverify.spark.internal.session.SparkRun;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.spark.api.java.function.VoidFunction2;
@@ -30,12 +30,12 @@ import org.apache.spark.sql.types.StructType;
  */
 public final class Pipeline {
 
-  private final Driver driver;
+  private final QueryScriptRunner driver;
   private final Transcript transcript;
   private int inputs;
   private int outputs;
 
-  private Pipeline(Driver driver, Transcript transcript) {
+  private Pipeline(QueryScriptRunner driver, Transcript transcript) {
     this.driver = driver;
     this.transcript = transcript;
   }
@@ -51,7 +51,7 @@ public final class Pipeline {
     @Override
     public Object create(Scope scope) {
       SparkRun run = scope.run(SparkRun.class);
-      return new Pipeline(new Driver(run, scope.request()), run.transcript());
+      return new Pipeline(new QueryScriptRunner(run, scope.request()), run.transcript());
     }
   }
 
@@ -117,9 +117,9 @@ public final class Pipeline {
     return state(operator, state -> state.name().equals(name));
   }
 
-  private State state(String operator, Predicate<StateView> wanted) {
-    List<StateView> all = driver.states();
-    List<StateView> found =
+  private State state(String operator, Predicate<StateReader> wanted) {
+    List<StateReader> all = driver.states();
+    List<StateReader> found =
         all.stream()
             .filter(
                 it -> it.operator().equals(operator) || it.operator().startsWith(operator + "("))

@@ -1,7 +1,7 @@
 package io.github.flinkverify.spark;
 
-import io.github.flinkverify.observation.StateHistory;
-import io.github.flinkverify.spark.query.StateView;
+import io.github.flinkverify.spi.observation.StateHistory;
+import io.github.flinkverify.spark.internal.query.StateReader;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ public final class State {
   private final StateHistory.Size size;
   private final Map<Row, List<Row>> contents;
 
-  State(StateView view) {
+  State(StateReader view) {
     this.size = view.size();
     this.contents = view.contents();
   }

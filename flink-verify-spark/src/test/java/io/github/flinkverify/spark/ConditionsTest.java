@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
-import io.github.flinkverify.finding.Finding;
-import io.github.flinkverify.finding.Severity;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
-import io.github.flinkverify.finding.Finding;
+import io.github.flinkverify.spi.Finding;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.api.java.function.VoidFunction2;

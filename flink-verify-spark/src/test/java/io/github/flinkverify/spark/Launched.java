@@ -3,10 +3,10 @@ package io.github.flinkverify.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.finding.Finding;
-import io.github.flinkverify.finding.Outcome;
-import io.github.flinkverify.finding.Verdict;
-import io.github.flinkverify.junit.Verdicts;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.internal.verdict.Outcome;
+import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.internal.junit.Verdicts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.github.flinkverify.table;
 
 import io.github.flinkverify.datastream.Pipeline;
-import io.github.flinkverify.engine.Fixture;
-import io.github.flinkverify.table.script.Session;
-import io.github.flinkverify.table.script.Statements;
+import io.github.flinkverify.spi.Fixture;
+import io.github.flinkverify.table.internal.script.Session;
+import io.github.flinkverify.table.internal.script.Statements;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

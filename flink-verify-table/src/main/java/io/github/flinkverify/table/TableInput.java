@@ -1,6 +1,6 @@
 package io.github.flinkverify.table;
 
-import io.github.flinkverify.table.script.TableFeed;
+import io.github.flinkverify.table.internal.script.ScriptedTableInput;
 
 /**
  * A table that a script feeds. Its watermarks come from its {@code WATERMARK} clause, which is
@@ -8,7 +8,7 @@ import io.github.flinkverify.table.script.TableFeed;
  */
 public final class TableInput extends TableSender {
 
-  TableInput(TableFeed feed) {
+  TableInput(ScriptedTableInput feed) {
     super(feed, null);
   }
 

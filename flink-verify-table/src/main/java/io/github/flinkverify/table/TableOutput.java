@@ -1,15 +1,15 @@
 package io.github.flinkverify.table;
 
-import io.github.flinkverify.table.script.TableDrain;
+import io.github.flinkverify.table.internal.script.ScriptedTableOutput;
 import java.util.List;
 import org.apache.flink.types.Row;
 
 /** The results of an {@code INSERT} or a query. Their fields can be read by position or by name. */
 public final class TableOutput {
 
-  private final TableDrain drain;
+  private final ScriptedTableOutput drain;
 
-  TableOutput(TableDrain drain) {
+  TableOutput(ScriptedTableOutput drain) {
     this.drain = drain;
   }
 

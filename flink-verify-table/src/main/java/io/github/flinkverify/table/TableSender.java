@@ -2,7 +2,7 @@ package io.github.flinkverify.table;
 
 import io.github.flinkverify.recording.RecordedRow;
 import io.github.flinkverify.recording.Recording;
-import io.github.flinkverify.table.script.TableFeed;
+import io.github.flinkverify.table.internal.script.ScriptedTableInput;
 import java.time.Instant;
 import java.util.List;
 import org.apache.flink.types.Row;
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class TableSender permits TableInput {
 
-  final TableFeed feed;
+  final ScriptedTableInput feed;
   private final @Nullable Integer partition;
 
-  TableSender(TableFeed feed, @Nullable Integer partition) {
+  TableSender(ScriptedTableInput feed, @Nullable Integer partition) {
     this.feed = feed;
     this.partition = partition;
   }

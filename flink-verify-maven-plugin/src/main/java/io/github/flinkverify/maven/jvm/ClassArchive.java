@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.github.flinkverify.engine.Folders;
+import io.github.flinkverify.internal.system.Folders;
 import io.github.flinkverify.maven.project.Listing;
 import java.io.File;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.jvm;
 
-import io.github.flinkverify.engine.Folders;
-import io.github.flinkverify.fork.ForkMain;
-import io.github.flinkverify.fork.wire.Message;
-import io.github.flinkverify.fork.wire.Wire;
+import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.internal.fork.ForkMain;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.Wire;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
@@ -64,7 +64,7 @@ public final class Fork implements AutoCloseable {
   }
 
   /** Sends a request. If the JVM has died, {@link #hasEnded} is the one to tell. */
-  public void send(Message request) {
+  public void send(ForkMessage request) {
     try {
       Wire.write(request, process.getOutputStream());
     } catch (IOException e) {
@@ -73,7 +73,7 @@ public final class Fork implements AutoCloseable {
   }
 
   /** The next event, or null if there is none yet. */
-  public @Nullable Message poll() throws IOException {
+  public @Nullable ForkMessage poll() throws IOException {
     if (System.nanoTime() - lastCensus > CENSUS_NANOS) {
       census();
     }
@@ -94,7 +94,7 @@ public final class Fork implements AutoCloseable {
   public void quit() {
     census();
     quitting = true;
-    send(new Message.Quit());
+    send(new ForkMessage.Quit());
   }
 
   /** The classes that a JVM loaded before it quit, or nothing if it kept no list. */

@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven.jvm;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

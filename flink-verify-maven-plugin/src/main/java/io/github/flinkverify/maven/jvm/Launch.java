@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven.jvm;
 
-import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,5 +18,5 @@ public record Launch(
     List<Path> classpath,
     Map<String, String> environment,
     Path workingDirectory,
-    Message.Start start,
+    ForkMessage.Start start,
     @Nullable ClassArchive archive) {}

@@ -2,7 +2,7 @@ package io.github.flinkverify.maven.jvm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flinkverify.engine.Threads;
+import io.github.flinkverify.internal.system.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

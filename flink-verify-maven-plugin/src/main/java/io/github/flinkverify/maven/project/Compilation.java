@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven.project;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import java.util.List;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven.project;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import java.util.Collection;
 import java.util.Optional;
 import org.apache.maven.artifact.Artifact;

@@ -1,7 +1,7 @@
 package io.github.flinkverify.maven.project;
 
-import io.github.flinkverify.engine.Settings;
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -3,7 +3,7 @@ package io.github.flinkverify.maven.project;
 import static io.github.flinkverify.maven.project.Dependencies.FLINK;
 import static io.github.flinkverify.maven.project.Dependencies.OURS;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

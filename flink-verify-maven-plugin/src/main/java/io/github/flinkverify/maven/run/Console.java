@@ -2,14 +2,14 @@ package io.github.flinkverify.maven.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.finding.Finding;
-import io.github.flinkverify.finding.Outcome;
-import io.github.flinkverify.finding.Severity;
-import io.github.flinkverify.finding.TestResult;
-import io.github.flinkverify.finding.TestResult.Problem;
-import io.github.flinkverify.finding.TestResult.Status;
-import io.github.flinkverify.finding.Verdict;
-import io.github.flinkverify.observation.Words;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.internal.verdict.Outcome;
+import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult.Problem;
+import io.github.flinkverify.internal.verdict.TestResult.Status;
+import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.text.Words;
 import io.github.flinkverify.report.RepeatCommand;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Totals;

@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.finding.TestResult;
-import io.github.flinkverify.finding.TestResult.Problem;
-import io.github.flinkverify.fork.wire.Message;
-import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult.Problem;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,32 +14,32 @@ import java.util.Set;
 /** How far a JVM has come with its tests, and so which of them to blame if it dies. */
 final class Progress {
 
-  private final Ledger ledger;
+  private final CollectedResults results;
   private final Map<String, Node> waiting = new LinkedHashMap<>();
   private final List<Node> open = new ArrayList<>();
   private final Set<String> over = new HashSet<>();
 
-  Progress(List<Node> tests, Ledger ledger) {
-    this.ledger = ledger;
+  Progress(List<Node> tests, CollectedResults results) {
+    this.results = results;
     tests.forEach(test -> waiting.put(test.id(), test));
   }
 
-  void hear(Message event) {
-    if (event instanceof Message.Entered entered) {
+  void hear(ForkMessage event) {
+    if (event instanceof ForkMessage.Entered entered) {
       open.add(entered.node());
       waiting.remove(entered.node().id());
-    } else if (event instanceof Message.Concluded concluded) {
+    } else if (event instanceof ForkMessage.Concluded concluded) {
       waiting.remove(concluded.id());
       open.removeIf(node -> node.id().equals(concluded.id()));
       over.add(concluded.id());
-      ledger.add(concluded.id(), concluded.result());
-    } else if (event instanceof Message.Postponed postponed) {
+      results.add(concluded.id(), concluded.result());
+    } else if (event instanceof ForkMessage.Postponed postponed) {
       waiting.put(postponed.node().id(), postponed.node());
-    } else if (event instanceof Message.Left left) {
+    } else if (event instanceof ForkMessage.Left left) {
       open.remove(left.node());
       over.add(left.node().id());
       if (left.node().methodName().isEmpty()) {
-        ledger.classFinished(left.node().className());
+        results.classFinished(left.node().className());
       }
     }
   }
@@ -75,7 +75,7 @@ final class Progress {
       List<Node> unreached = waiting.values().stream().filter(place::covers).toList();
       for (Node test : unreached.isEmpty() ? List.of(place) : unreached) {
         waiting.remove(test.id());
-        ledger.add(test.id(), test.unchecked(TestResult.Status.ERROR, cause));
+        results.add(test.id(), test.unchecked(TestResult.Status.ERROR, cause));
       }
     }
     abandon(innermost);
@@ -91,7 +91,7 @@ final class Progress {
   private void abandon(List<Node> blamed) {
     for (Node node : open) {
       if (!node.methodName().isEmpty() && !blamed.contains(node)) {
-        ledger.problem(
+        results.problem(
             "%s.%s lost its JVM before it was over. Any later invocations of it did not run."
                 .formatted(node.className(), node.methodName()));
       }

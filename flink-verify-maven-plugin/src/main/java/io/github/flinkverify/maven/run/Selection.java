@@ -1,8 +1,8 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.engine.SetupException;
-import io.github.flinkverify.fork.wire.Message;
-import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.maven.project.Listing;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ public final class Selection {
   }
 
   /** Asks for the tests of those classes in a folder that could hold a selected one. */
-  Message.Discover request(Path testClasses) throws IOException {
+  ForkMessage.Discover request(Path testClasses) throws IOException {
     List<String> classes =
         Listing.namesIn(testClasses).stream()
             .filter(name -> name.endsWith(".class") && !NO_TEST_CLASS.matcher(name).find())
@@ -49,7 +49,7 @@ public final class Selection {
             .filter(name -> matches(List.of(name), null))
             .sorted()
             .toList();
-    return new Message.Discover(classes, groups, excludedGroups);
+    return new ForkMessage.Discover(classes, groups, excludedGroups);
   }
 
   boolean includes(Node test) {

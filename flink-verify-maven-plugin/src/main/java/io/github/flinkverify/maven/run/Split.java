@@ -1,6 +1,6 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,8 +3,8 @@ package io.github.flinkverify.maven.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toCollection;
 
-import io.github.flinkverify.fork.wire.Message;
-import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.maven.independence.Independence;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
@@ -37,12 +37,12 @@ public final class TestRun {
   private static final long SAVE_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final int SAVE_SHARE = 50;
 
-  private final Plan plan;
+  private final RunPlan plan;
   private final Forks forks;
   private final Interruption interruption;
   private final SafeText text;
   private final Console console;
-  private final Ledger ledger;
+  private final CollectedResults collected;
   private final Instant started = Instant.now();
   private @Nullable Shard shard;
   private boolean foundNone;
@@ -50,33 +50,33 @@ public final class TestRun {
   private int saved;
   private long nextSave = System.nanoTime() + SAVE_NANOS;
 
-  public TestRun(Plan plan, Forks forks, Interruption interruption, Log log) {
+  public TestRun(RunPlan plan, Forks forks, Interruption interruption, Log log) {
     this.plan = plan;
     this.forks = forks;
     this.interruption = interruption;
     text = new SafeText(Secrets.of(forks.launch()));
     console = new Console(log, text, plan.mavenArguments());
-    ledger = new Ledger(console);
+    collected = new CollectedResults(console);
   }
 
   /** Runs the tests. Whatever goes wrong becomes part of the results. */
   public void execute() {
     try {
-      Optional<Message.Discovered> found = discover();
+      Optional<ForkMessage.Discovered> found = discover();
       if (found.isPresent()) {
         List<Node> selected =
             found.get().tests().stream().filter(plan.selection()::includes).toList();
-        foundNone = selected.isEmpty() && ledger.problems().isEmpty();
+        foundNone = selected.isEmpty() && collected.problems().isEmpty();
         List<Node> share = shareOf(selected);
         run(found.get().freelyScheduled() && !plan.allConcurrent() ? runIndependent(share) : share);
       }
     } catch (InterruptedException e) {
       interrupted = true;
-      ledger.problem("Maven was interrupted before all tests had run.");
+      collected.problem("Maven was interrupted before all tests had run.");
     } catch (IOException e) {
-      ledger.problem(String.valueOf(e.getMessage()));
+      collected.problem(String.valueOf(e.getMessage()));
     }
-    ledger.allFinished();
+    collected.allFinished();
   }
 
   /** Whether the selection matched no test, and nothing else went wrong. */
@@ -86,7 +86,7 @@ public final class TestRun {
 
   /** Whether any test got as far as a verdict. */
   public boolean checkedAnything() {
-    return ledger.results().stream().anyMatch(result -> result.verdict() != null);
+    return collected.results().stream().anyMatch(result -> result.verdict() != null);
   }
 
   public boolean wasInterrupted() {
@@ -95,22 +95,22 @@ public final class TestRun {
 
   /** Fails the run for a reason that lies outside its tests. */
   public void fail(String problem) {
-    ledger.problem(problem);
+    collected.problem(problem);
   }
 
   /** Prints the summary and writes the reports. */
   public Reports report() throws IOException {
-    Reports reports = reports(ledger.problems());
-    console.summary(ledger.results(), reports.totals());
+    Reports reports = reports(collected.problems());
+    console.summary(collected.results(), reports.totals());
     reports.writeTo(plan.reports());
     return reports;
   }
 
-  private Optional<Message.Discovered> discover() throws IOException, InterruptedException {
+  private Optional<ForkMessage.Discovered> discover() throws IOException, InterruptedException {
     Worker worker = worker(plan.selection().request(plan.testClasses()), false);
     await(List.of(worker));
-    Optional<Message.Discovered> found = worker.discovered();
-    found.ifPresent(answer -> answer.problems().forEach(ledger::problem));
+    Optional<ForkMessage.Discovered> found = worker.discovered();
+    found.ifPresent(answer -> answer.problems().forEach(collected::problem));
     return found;
   }
 
@@ -155,7 +155,7 @@ public final class TestRun {
     List<Node> independent =
         tests.stream().filter(test -> classes.contains(test.outermostClass())).toList();
     // Whatever they may have suffered from each other, they can safely run again, one at a time.
-    Worker worker = worker(new Message.Execute(independent, true), true);
+    Worker worker = worker(new ForkMessage.Execute(independent, true), true);
     awaitTests(List.of(worker));
     if (!independent.stream().allMatch(worker::hasFinished)) {
       console.note(
@@ -170,21 +170,21 @@ public final class TestRun {
     for (int index = 1; index <= count; index++) {
       workers.add(
           worker(
-              new Message.Execute(new Split(index, count).of(tests), plan.allConcurrent()), false));
+              new ForkMessage.Execute(new Split(index, count).of(tests), plan.allConcurrent()), false));
     }
     awaitTests(workers);
   }
 
   private void awaitTests(List<Worker> workers) throws IOException, InterruptedException {
     // The first report takes Maven a while, and Maven has nothing to do but wait.
-    if (ledger.count() == 0) {
+    if (collected.count() == 0) {
       Reports.warmUp();
     }
     await(workers);
   }
 
-  private Worker worker(Message request, boolean tentative) throws IOException {
-    return new Worker(request, tentative, forks, ledger, plan.setupTimeout());
+  private Worker worker(ForkMessage request, boolean tentative) throws IOException {
+    return new Worker(request, tentative, forks, collected, plan.setupTimeout());
   }
 
   private void await(List<Worker> workers) throws IOException, InterruptedException {
@@ -200,9 +200,9 @@ public final class TestRun {
   // A Maven that is killed outright gets no chance to write anything.
   private void saveSoFar() throws IOException {
     long now = System.nanoTime();
-    if (ledger.count() > saved && now - nextSave > 0) {
-      saved = ledger.count();
-      List<String> problems = new ArrayList<>(ledger.problems());
+    if (collected.count() > saved && now - nextSave > 0) {
+      saved = collected.count();
+      List<String> problems = new ArrayList<>(collected.problems());
       problems.add("The run had not finished when this report was written.");
       reports(problems).writeTo(plan.reports());
       nextSave = now + Math.max(SAVE_NANOS, SAVE_SHARE * (System.nanoTime() - now));
@@ -222,6 +222,6 @@ public final class TestRun {
             plan.root(),
             plan.testSources(),
             plan.mavenArguments());
-    return Reports.of(facts, ledger.results(), text);
+    return Reports.of(facts, collected.results(), text);
   }
 }

@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.finding.TestResult.Problem;
-import io.github.flinkverify.finding.TimeLimitExceeded;
-import io.github.flinkverify.fork.wire.Message;
-import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.internal.verdict.TestResult.Problem;
+import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.maven.jvm.Death;
 import io.github.flinkverify.maven.jvm.Fork;
 import io.github.flinkverify.maven.jvm.Forks;
@@ -19,13 +19,13 @@ final class Worker {
   private static final String LOST = "TestJvmLost";
 
   private final Forks forks;
-  private final Ledger ledger;
+  private final CollectedResults results;
   private final Duration setupTimeout;
   private final Progress progress;
   private final boolean concurrently;
   private final boolean tentative;
   private @Nullable Fork fork;
-  private Message.@Nullable Discovered discovered;
+  private ForkMessage.@Nullable Discovered discovered;
   private String exitTrace = "";
   private long lastHeard;
 
@@ -34,15 +34,15 @@ final class Worker {
    *
    * @param tentative whether to stop, and blame no test, if one runs out of time or the JVM is lost
    */
-  Worker(Message request, boolean tentative, Forks forks, Ledger ledger, Duration setupTimeout)
+  Worker(ForkMessage request, boolean tentative, Forks forks, CollectedResults results, Duration setupTimeout)
       throws IOException {
     this.tentative = tentative;
-    concurrently = request instanceof Message.Execute execute && execute.concurrently();
+    concurrently = request instanceof ForkMessage.Execute execute && execute.concurrently();
     this.forks = forks;
-    this.ledger = ledger;
+    this.results = results;
     this.setupTimeout = setupTimeout;
-    List<Node> tests = request instanceof Message.Execute execute ? execute.tests() : List.of();
-    progress = new Progress(tests, ledger);
+    List<Node> tests = request instanceof ForkMessage.Execute execute ? execute.tests() : List.of();
+    progress = new Progress(tests, results);
     send(request);
   }
 
@@ -51,7 +51,7 @@ final class Worker {
   }
 
   /** The answer to a request for discovery, unless the JVM failed to give one. */
-  Optional<Message.Discovered> discovered() {
+  Optional<ForkMessage.Discovered> discovered() {
     return Optional.ofNullable(discovered);
   }
 
@@ -61,7 +61,7 @@ final class Worker {
 
   /** Deals with all that has happened since the last call. */
   void advance() throws IOException, InterruptedException {
-    for (Message event; fork != null && (event = fork.poll()) != null; ) {
+    for (ForkMessage event; fork != null && (event = fork.poll()) != null; ) {
       lastHeard = System.nanoTime();
       hear(event, fork);
     }
@@ -77,21 +77,21 @@ final class Worker {
     }
   }
 
-  private void hear(Message event, Fork from) throws IOException {
+  private void hear(ForkMessage event, Fork from) throws IOException {
     if (tentative && ranOutOfTime(event)) {
       discard(from);
-    } else if (event instanceof Message.Discovered found) {
+    } else if (event instanceof ForkMessage.Discovered found) {
       discovered = found;
       release(from);
-    } else if (event instanceof Message.Executed) {
+    } else if (event instanceof ForkMessage.Executed) {
       release(from);
       giveUp("JUnit did not find them a second time.");
-    } else if (event instanceof Message.Exiting exiting) {
+    } else if (event instanceof ForkMessage.Exiting exiting) {
       exitTrace = exiting.trace();
-    } else if (event instanceof Message.Refused refused) {
+    } else if (event instanceof ForkMessage.Refused refused) {
       discard(from);
-      ledger.problem(refused.reason());
-    } else if (event instanceof Message.Stuck) {
+      results.problem(refused.reason());
+    } else if (event instanceof ForkMessage.Stuck) {
       discard(from);
       progress.abandon();
       resume();
@@ -100,9 +100,9 @@ final class Worker {
     }
   }
 
-  private static boolean ranOutOfTime(Message event) {
+  private static boolean ranOutOfTime(ForkMessage event) {
     Problem problem =
-        event instanceof Message.Concluded concluded ? concluded.result().problem() : null;
+        event instanceof ForkMessage.Concluded concluded ? concluded.result().problem() : null;
     return problem != null && problem.trace().contains(TimeLimitExceeded.class.getName());
   }
 
@@ -122,28 +122,28 @@ final class Worker {
     if (progress.blame(cause)) {
       resume();
     } else {
-      ledger.problem(cause.trace());
+      results.problem(cause.trace());
       giveUp("their JVM was lost.");
     }
   }
 
   private void resume() throws IOException {
     if (!progress.waiting().isEmpty()) {
-      send(new Message.Execute(progress.waiting(), concurrently));
+      send(new ForkMessage.Execute(progress.waiting(), concurrently));
     }
   }
 
   private void giveUp(String reason) {
     List<Node> missed = progress.waiting();
     if (!missed.isEmpty()) {
-      ledger.problem(
+      results.problem(
           "%d of the tests, from %s.%s on, did not run: %s"
               .formatted(
                   missed.size(), missed.get(0).className(), missed.get(0).methodName(), reason));
     }
   }
 
-  private void send(Message request) throws IOException {
+  private void send(ForkMessage request) throws IOException {
     exitTrace = "";
     lastHeard = System.nanoTime();
     fork = forks.take();

@@ -2,7 +2,7 @@ package io.github.flinkverify.maven.jvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ class JavaCommandTest {
             classpath,
             Map.of(),
             folder,
-            new Message.Start(Map.of(), "WARN", "", List.of()),
+            new ForkMessage.Start(Map.of(), "WARN", "", List.of()),
             null);
 
     Process java =

@@ -2,7 +2,7 @@ package io.github.flinkverify.maven.jvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ class LibrariesTest {
             List.of(classpath),
             Map.of(),
             root,
-            new Message.Start(Map.of(), "WARN", "", List.of()),
+            new ForkMessage.Start(Map.of(), "WARN", "", List.of()),
             null);
     return new Libraries(root.resolve("repository")).archived(launch, "quick");
   }

@@ -2,9 +2,9 @@ package io.github.flinkverify.maven.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkverify.finding.TestResult;
-import io.github.flinkverify.fork.wire.Message;
-import io.github.flinkverify.fork.wire.Message.Node;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.report.SafeText;
 import java.util.List;
 import org.apache.maven.plugin.logging.SystemStreamLog;
@@ -18,15 +18,15 @@ class ProgressTest {
   private static final Node SECOND = new Node("e/A/oneMore", "A", "A", "oneMore", null);
   private static final Node ELSEWHERE = new Node("e/AB/one", "AB", "AB", "one", null);
 
-  private final Ledger ledger =
-      new Ledger(new Console(new SystemStreamLog(), new SafeText(List.of()), List.of()));
-  private final Progress progress = new Progress(List.of(FIRST, SECOND, ELSEWHERE), ledger);
+  private final CollectedResults collected =
+      new CollectedResults(new Console(new SystemStreamLog(), new SafeText(List.of()), List.of()));
+  private final Progress progress = new Progress(List.of(FIRST, SECOND, ELSEWHERE), collected);
 
   @Test
   void aDeathInATestFailsOnlyThatTest() {
     enter(ENGINE, TYPE, FIRST);
     assertThat(progress.blame(DEATH)).isTrue();
-    assertThat(ledger.results()).extracting(TestResult::methodName).containsExactly("one");
+    assertThat(collected.results()).extracting(TestResult::methodName).containsExactly("one");
     assertThat(progress.waiting()).containsExactly(SECOND, ELSEWHERE);
   }
 
@@ -34,7 +34,7 @@ class ProgressTest {
   void aDeathInTheSetUpOfAClassFailsItsTests() {
     enter(ENGINE, TYPE);
     assertThat(progress.blame(DEATH)).isTrue();
-    assertThat(ledger.results())
+    assertThat(collected.results())
         .extracting(TestResult::methodName)
         .containsExactly("one", "oneMore");
     assertThat(progress.waiting()).containsExactly(ELSEWHERE);
@@ -50,43 +50,43 @@ class ProgressTest {
   void aTestThatRanBesideAStuckOneIsNotForgotten() {
     enter(ENGINE, TYPE, FIRST, ELSEWHERE);
     progress.hear(
-        new Message.Concluded(FIRST.id(), FIRST.unchecked(TestResult.Status.ERROR, DEATH)));
+        new ForkMessage.Concluded(FIRST.id(), FIRST.unchecked(TestResult.Status.ERROR, DEATH)));
     progress.abandon();
-    assertThat(ledger.problems()).singleElement().asString().startsWith("AB.one lost its JVM");
+    assertThat(collected.problems()).singleElement().asString().startsWith("AB.one lost its JVM");
     assertThat(progress.waiting()).containsExactly(SECOND);
   }
 
   @Test
   void aPostponedTestRunsAgainIfALaterOneTakesTheJvmAlong() {
     enter(ENGINE, TYPE, FIRST);
-    progress.hear(new Message.Postponed(FIRST));
-    progress.hear(new Message.Left(FIRST));
+    progress.hear(new ForkMessage.Postponed(FIRST));
+    progress.hear(new ForkMessage.Left(FIRST));
     enter(SECOND);
     assertThat(progress.blame(DEATH)).isTrue();
-    assertThat(ledger.results()).extracting(TestResult::methodName).containsExactly("oneMore");
+    assertThat(collected.results()).extracting(TestResult::methodName).containsExactly("oneMore");
     assertThat(progress.waiting()).containsExactly(ELSEWHERE, FIRST);
   }
 
   @Test
   void aTestIsOverOnlyWithAllItsInvocationsAndEachOfThemCountsOnce() {
     Node invocation = new Node("e/A/one/1", "A", "A", "one", "[1]");
-    Message passed =
-        new Message.Concluded(
+    ForkMessage passed =
+        new ForkMessage.Concluded(
             invocation.id(), invocation.unchecked(TestResult.Status.PASSED, null));
     enter(ENGINE, TYPE, FIRST, invocation);
     progress.hear(passed);
     assertThat(progress.isOver(FIRST)).isFalse();
 
-    Progress again = new Progress(List.of(FIRST), ledger);
+    Progress again = new Progress(List.of(FIRST), collected);
     again.hear(passed);
-    again.hear(new Message.Left(FIRST));
+    again.hear(new ForkMessage.Left(FIRST));
     assertThat(again.isOver(FIRST)).isTrue();
-    assertThat(ledger.results()).hasSize(1);
+    assertThat(collected.results()).hasSize(1);
   }
 
   private void enter(Node... nodes) {
     for (Node node : nodes) {
-      progress.hear(new Message.Entered(node));
+      progress.hear(new ForkMessage.Entered(node));
     }
   }
 }

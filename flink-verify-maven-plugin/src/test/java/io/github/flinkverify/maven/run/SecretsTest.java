@@ -2,7 +2,7 @@ package io.github.flinkverify.maven.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkverify.fork.wire.Message;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.maven.jvm.Launch;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ class SecretsTest {
             List.of(),
             Map.of("API_KEY", "in-environment"),
             Path.of("."),
-            new Message.Start(properties, "WARN", "", List.of()),
+            new ForkMessage.Start(properties, "WARN", "", List.of()),
             null);
     assertThat(Secrets.of(launch))
         .containsExactlyInAnyOrder(

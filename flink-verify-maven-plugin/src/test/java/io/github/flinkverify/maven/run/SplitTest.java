@@ -3,7 +3,7 @@ package io.github.flinkverify.maven.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.flinkverify.engine.SetupException;
+import io.github.flinkverify.spi.SetupException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,5 +1,0 @@
-/** The file of findings that a project has accepted. */
-@NullMarked
-package io.github.flinkverify.adopt.accepted;
-
-import org.jspecify.annotations.NullMarked;

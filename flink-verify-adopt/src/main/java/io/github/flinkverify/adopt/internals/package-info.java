@@ -1,5 +1,0 @@
-/** The calls that are added to Flink's classes, and the private fields that are read. */
-@NullMarked
-package io.github.flinkverify.adopt.internals;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs ordinary tests through the JUnit launcher, and again under each condition. */
-@NullMarked
-package io.github.flinkverify.adopt.suite;
-
-import org.jspecify.annotations.NullMarked;

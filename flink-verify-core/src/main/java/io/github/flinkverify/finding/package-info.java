@@ -1,5 +1,0 @@
-/** What the checks conclude about a test. */
-@NullMarked
-package io.github.flinkverify.finding;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The main class of the test JVM, which discovers and runs tests at Maven's request. */
-@NullMarked
-package io.github.flinkverify.fork;
-
-import org.jspecify.annotations.NullMarked;

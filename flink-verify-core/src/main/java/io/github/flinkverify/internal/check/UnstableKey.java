@@ -1,0 +1,33 @@
+package io.github.flinkverify.internal.check;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Observation;
+import java.util.List;
+
+/** A key whose hash is not a function of its value. */
+final class UnstableKey {
+
+  private UnstableKey() {}
+
+  static List<Finding> in(Observation run) {
+    return Checks.firstOfEach(
+            run.evidence(Evidence.ShiftingHash.class).stream(), Evidence::operator)
+        .stream()
+        .map(UnstableKey::finding)
+        .toList();
+  }
+
+  private static Finding finding(Evidence.ShiftingHash hash) {
+    String message =
+        "The hash of the key "
+            + hash.key()
+            + " differs "
+            + hash.cause()
+            + ".\nThe hash picks the instance that owns a key, so its records and its restored state would part ways.\n"
+            + "Fix: build the key from strings and numbers that the record alone decides, such as an enum's name().";
+    return new Finding(Check.UNSTABLE_KEY, Severity.ERROR, hash.operator(), 1, message);
+  }
+}

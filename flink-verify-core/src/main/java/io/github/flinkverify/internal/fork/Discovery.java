@@ -1,0 +1,139 @@
+package io.github.flinkverify.internal.fork;
+
+import static java.util.stream.Collectors.toSet;
+import static org.junit.platform.commons.support.AnnotationSupport.isAnnotated;
+
+import io.github.flinkverify.PipelineTest;
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Nested;
+import org.junit.platform.commons.support.ModifierSupport;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TagFilter;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+
+/** Finds a suite's tests through the calling thread's context class loader. */
+final class Discovery {
+
+  // They order or time the tests, or add extensions that no test class names.
+  private static final Pattern OWN_SCHEDULING =
+      Pattern.compile(
+          "junit\\.jupiter\\.(execution\\.(parallel|timeout)|testclass\\.order|extensions\\.autodetection)");
+
+  private final Launcher launcher;
+  private final Suite suite;
+  private final int concurrentClasses;
+
+  Discovery(Launcher launcher, Suite suite, int concurrentClasses) {
+    this.concurrentClasses = concurrentClasses;
+    this.launcher = launcher;
+    this.suite = suite;
+  }
+
+  /** The tests that a request asks for, in the order in which they would run. */
+  ForkMessage.Discovered list(ForkMessage.Discover wanted) {
+    List<String> problems = new ArrayList<>();
+    LauncherDiscoveryRequestBuilder request = request();
+    for (String name : wanted.classes()) {
+      try {
+        Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+        problems.addAll(overlooked(type));
+        request.selectors(DiscoverySelectors.selectClass(type));
+      } catch (ClassNotFoundException | LinkageError e) {
+        problems.add(
+            name + " cannot be loaded: " + e + ". If it holds no tests, add it to <excludes>.");
+      }
+    }
+    if (!wanted.includedTags().isEmpty()) {
+      request.filters(TagFilter.includeTags(wanted.includedTags()));
+    }
+    if (!wanted.excludedTags().isEmpty()) {
+      request.filters(TagFilter.excludeTags(wanted.excludedTags()));
+    }
+    LauncherDiscoveryRequest built = request.build();
+    TestPlan plan = launcher.discover(built);
+    TestTree tree = new TestTree(plan);
+    List<Node> tests = new ArrayList<>();
+    for (TestIdentifier engine : plan.getRoots()) {
+      tree.leavesBelow(engine).forEach(leaf -> tests.add(tree.node(leaf)));
+    }
+    boolean free =
+        concurrentClasses > 1
+            && built.getConfigurationParameters().keySet().stream()
+                .noneMatch(OWN_SCHEDULING.asPredicate());
+    return new ForkMessage.Discovered(tests, problems, free);
+  }
+
+  /** A plan of just these tests, which this JVM or another has listed. */
+  TestPlan plan(List<Node> tests, boolean concurrently) {
+    Set<String> ids = tests.stream().map(Node::id).collect(toSet());
+    PostDiscoveryFilter chosen =
+        test -> FilterResult.includedIf(ids.contains(test.getUniqueId().toString()));
+    LauncherDiscoveryRequestBuilder request = request().filters(chosen);
+    tests.stream()
+        .map(Node::outermostClass)
+        .distinct()
+        .forEach(name -> request.selectors(DiscoverySelectors.selectClass(name)));
+    if (concurrently && concurrentClasses > 1) {
+      String classes = String.valueOf(concurrentClasses);
+      Map.of(
+              "enabled", "true",
+              "mode.default", "same_thread",
+              "mode.classes.default", "concurrent",
+              "config.strategy", "fixed",
+              "config.fixed.parallelism", classes,
+              // Or the pool would add a thread for each test that waits for its job.
+              "config.fixed.max-pool-size", classes)
+          .forEach(
+              (name, value) ->
+                  request.configurationParameter(
+                      "junit.jupiter.execution.parallel." + name, value));
+    }
+    return launcher.discover(request.build());
+  }
+
+  private LauncherDiscoveryRequestBuilder request() {
+    LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
+    PostDiscoveryFilter noTwins = test -> FilterResult.includedIf(!PipelineSuite.isPlainTwin(test));
+    suite.narrow(request.filters(noTwins));
+    return request;
+  }
+
+  // JUnit passes over these without failing, so a test that was never run would look green.
+  private static List<String> overlooked(Class<?> type) {
+    List<String> problems = new ArrayList<>();
+    boolean reachable =
+        ModifierSupport.isAbstract(type)
+            || (ModifierSupport.isNotPrivate(type)
+                && (!type.isMemberClass()
+                    || ModifierSupport.isStatic(type)
+                    || isAnnotated(type, Nested.class)));
+    for (Method method : type.getDeclaredMethods()) {
+      if (!isAnnotated(method, PipelineTest.class)) {
+        continue;
+      }
+      String start =
+          "JUnit cannot run the pipeline test " + type.getName() + "." + method.getName();
+      if (!reachable) {
+        problems.add(start + ": its class must not be private, and needs @Nested if it is inner.");
+      } else if (ModifierSupport.isPrivate(method)
+          || ModifierSupport.isStatic(method)
+          || method.getReturnType() != void.class) {
+        problems.add(start + ": it must return void, and be neither private nor static.");
+      }
+    }
+    return problems;
+  }
+}

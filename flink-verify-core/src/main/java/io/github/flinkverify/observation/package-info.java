@@ -1,5 +1,0 @@
-/** What an engine saw during one run of a test, in terms that no engine owns. */
-@NullMarked
-package io.github.flinkverify.observation;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package io.github.flinkverify.spi.observation;
+
+import org.jspecify.annotations.Nullable;
+
+/** Something particular that was seen at an operator. Checks decide whether it is a fault. */
+public sealed interface Evidence {
+
+  /** The operator's label. */
+  String operator();
+
+  /**
+   * An open input without idleness that fed an event-time operator and was silent at the end.
+   *
+   * @param input where the silent input is, such as {@code partition "orders-1" of "orders"}
+   * @param events how many records it had emitted before it fell silent
+   * @param watermark its last watermark, or MIN_VALUE
+   * @param eventsElsewhere how many records the operator's other inputs emitted in all
+   * @param eventsSince how many of those came after its last one
+   * @param watermarkElsewhere how far the other inputs had come
+   * @param firstTimer the operator's earliest event-time timer
+   */
+  record Silence(
+      String operator,
+      String input,
+      long events,
+      long watermark,
+      long eventsElsewhere,
+      long eventsSince,
+      long watermarkElsewhere,
+      long firstTimer)
+      implements Evidence {}
+
+  /**
+   * A key whose hash changed.
+   *
+   * @param cause what it changed with, such as "between two calls on the same record"
+   */
+  record ShiftingHash(String operator, String key, String cause) implements Evidence {}
+
+  /**
+   * A type whose serialization deserves a look.
+   *
+   * @param state the name of the state that holds it, or null if it is the operator's output
+   */
+  record TypeUse(
+      String operator, String type, @Nullable String state, RoundTrip roundTrip, String detail)
+      implements Evidence {}
+
+  /** What became of a value that was written and read back. */
+  enum RoundTrip {
+    /** It survived, by way of a generic fallback serializer. */
+    GENERIC,
+    /** It came back with a difference that the job may or may not depend on. */
+    ALTERED,
+    /** It could not be read back, or came back unequal. */
+    BROKEN
+  }
+
+  /** A field that had changed while the job ran, and had lost that change after a restore. */
+  record UnsavedField(String operator, String field) implements Evidence {}
+
+  /**
+   * Stored state that today's job cannot use.
+   *
+   * @param state its name, or null if the whole operator is at fault
+   * @param fatal false if it was restored, but to other values than today's job had built
+   */
+  record Mismatch(String operator, @Nullable String state, boolean fatal, String detail, String fix)
+      implements Evidence {}
+
+  /** An asynchronous request that stayed open long after its timeout. */
+  record StuckRequest(String operator, long timeoutMillis) implements Evidence {}
+
+  /** A stateful operator whose stored state is found only by its place in the graph. */
+  record NoUid(String operator) implements Evidence {}
+
+  /** A departure from the plain run that took effect, in the user's terms. */
+  record Departed(String operator, String description) implements Evidence {}
+}

@@ -1,0 +1,31 @@
+package io.github.flinkverify.spi.observation;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operator, summed over its parallel instances.
+ *
+ * @param id unique in its job, and the same in every run of the test
+ * @param uid the identity that the user gave its state, if any
+ * @param inputs the ids of the operators that feed it
+ * @param outputDigest a digest of its output that ignores the order, or 0 if none was taken
+ * @param lateness null unless it can discard records for being late
+ */
+public record Operator(
+    String id,
+    String name,
+    @Nullable String uid,
+    int parallelism,
+    List<String> inputs,
+    long recordsIn,
+    long recordsOut,
+    long outputDigest,
+    @Nullable Lateness lateness,
+    List<StateHistory> states) {
+
+  /** What findings call it. */
+  public String label() {
+    return uid == null ? name : uid;
+  }
+}

@@ -1,0 +1,69 @@
+package io.github.flinkverify.spi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SettingsTest {
+
+  @Test
+  void theDefaultsRunInParallelWithSlotsToSpare() {
+    Settings settings = Settings.of(Map.of());
+
+    assertThat(settings.parallelism()).isEqualTo(2);
+    assertThat(settings.slots()).isEqualTo(16);
+    assertThat(settings.depth()).isEqualTo(Depth.STANDARD);
+  }
+
+  @Test
+  void classesRunOneAtATimeWhereSharingWouldChangeTheSearchOrTheCluster() {
+    Map.of("depth", "thorough", "taskManagers", "2", "flink.taskmanager.memory.managed.size", "1g")
+        .forEach(
+            (name, value) ->
+                assertThat(
+                        Settings.of(
+                                Map.of(
+                                    "flink-verify.concurrentClasses",
+                                    "auto",
+                                    "flink-verify." + name,
+                                    value))
+                            .concurrentClasses())
+                    .as(name)
+                    .isOne());
+    assertThat(
+            Settings.of(
+                    Map.of("flink-verify.concurrentClasses", "4", "flink-verify.depth", "thorough"))
+                .concurrentClasses())
+        .isEqualTo(4);
+  }
+
+  @Test
+  void aBadValueNamesItsSettingAndWhatIsAllowed() {
+    assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.slots", "0")))
+        .hasMessage("flink-verify.slots is \"0\", but must be a whole number from 1 to 128.");
+    assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.depth", "deep")))
+        .hasMessageEndingWith("one of quick, standard, thorough.");
+    assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.check.late", "off")))
+        .hasMessageContaining("late-events, state-growth");
+  }
+
+  @Test
+  void optionsKeepTheirOwnNamesAndStayOutOfItsText() {
+    Settings settings =
+        Settings.of(
+            Map.of("flink-verify.flink.s3.secret-key", "hunter2", "flink-verify.spark.a", "b"));
+
+    assertThat(settings.options("flink")).isEqualTo(Map.of("s3.secret-key", "hunter2"));
+    assertThat(settings.toString()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void samplesAreCutBetweenCharactersOrWithheld() {
+    assertThat(Settings.of(Map.of("flink-verify.sampleLength", "2")).sample("a😀bc"))
+        .isEqualTo("a😀...");
+    assertThat(Settings.of(Map.of("flink-verify.sampleLength", "0")).sample("secret"))
+        .isEqualTo("a record");
+  }
+}

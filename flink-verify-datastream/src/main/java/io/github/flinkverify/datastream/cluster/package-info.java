@@ -1,5 +1,0 @@
-/** The MiniCluster that all tests share. */
-@NullMarked
-package io.github.flinkverify.datastream.cluster;
-
-import org.jspecify.annotations.NullMarked;

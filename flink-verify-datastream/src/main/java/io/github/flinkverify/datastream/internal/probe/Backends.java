@@ -1,0 +1,80 @@
+package io.github.flinkverify.datastream.internal.probe;
+
+import io.github.flinkverify.datastream.internal.flink.RocksDbOptions;
+import io.github.flinkverify.internal.reflect.Reflect;
+import io.github.flinkverify.spi.SetupException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.state.StateBackend;
+import org.apache.flink.runtime.state.StateBackendLoader;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
+import org.rocksdb.DBOptions;
+import org.rocksdb.Env;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.RocksMemEnv;
+
+/** Makes the state backend that a job does not use. */
+final class Backends {
+
+  private Backends() {}
+
+  /** The other backend. One that is to take only canonical savepoints needs no files on disk. */
+  static StateBackend other(StateBackend own, StreamTask<?, ?> task, boolean savepointsOnly) {
+    boolean onHeap =
+        Reflect.isA(own.getClass(), "HashMapStateBackend")
+            || Reflect.isA(own.getClass(), "AbstractFileStateBackend");
+    return onHeap
+        ? RocksDb.backend(task.getUserCodeClassLoader(), savepointsOnly)
+        : new HashMapStateBackend();
+  }
+
+  /** A class of its own, since RocksDB need not be on the classpath. */
+  private static final class RocksDb {
+
+    // The job was compiled for the heap, so it has no share of the managed memory. Timers must
+    // stay in RocksDB too: SQL's operators reuse key objects when they find that backend.
+    private static final Map<String, String> OPTIONS =
+        Map.of(
+            "state.backend.type", "rocksdb",
+            "state.backend.rocksdb.memory.managed", "false",
+            "state.backend.rocksdb.log.level", "HEADER_LEVEL",
+            // With no folder, Flink warns of a long path at each open. It is taken back below.
+            "state.backend.rocksdb.log.dir", Path.of("").toAbsolutePath().toString());
+
+    static StateBackend backend(ClassLoader loader, boolean savepointsOnly) {
+      try {
+        StateBackend backend =
+            StateBackendLoader.loadStateBackendFromConfig(
+                Configuration.fromMap(OPTIONS), loader, null);
+        RocksDbOptions.tune(
+            backend,
+            (options, toClose) -> {
+              ((DBOptions) options).setDbLogDir("");
+              if (savepointsOnly) {
+                inMemory((DBOptions) options, toClose);
+              }
+            });
+        return backend;
+      } catch (Exception e) {
+        throw new SetupException("RocksDB cannot be loaded: " + e.getMessage(), e);
+      }
+    }
+
+    // RocksDB's own in-memory file system spares each open a dozen syncs.
+    private static void inMemory(DBOptions options, Collection<AutoCloseable> toClose) {
+      Env files = new RocksMemEnv(Env.getDefault());
+      toClose.add(files);
+      options
+          .setEnv(files)
+          .setMaxFileOpeningThreads(1)
+          .setStatsDumpPeriodSec(0)
+          .setStatsPersistPeriodSec(0);
+      // For each state, RocksDB writes its options to a file and parses them back, which takes most
+      // of an open. Nothing reads that file. At this level, which is off, it cannot be written.
+      options.setInfoLogLevel(InfoLogLevel.NUM_INFO_LOG_LEVELS).setFailIfOptionsFileError(false);
+    }
+  }
+}

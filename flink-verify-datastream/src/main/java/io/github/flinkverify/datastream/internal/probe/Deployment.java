@@ -1,0 +1,207 @@
+package io.github.flinkverify.datastream.internal.probe;
+
+import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.pace.SourcePacer;
+import io.github.flinkverify.datastream.internal.pace.InFlight;
+import io.github.flinkverify.datastream.internal.plan.JobPlan;
+import io.github.flinkverify.datastream.internal.plan.Layout;
+import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.time.EagerStrategy;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.observation.Evidence;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.runtime.execution.CancelTaskException;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
+
+/** One submission of a job to the cluster. A crash ends it, and the restore is the next. */
+public final class Deployment {
+
+  // Tasks are made from serialized factories, and find their way back by their job's id.
+  private static final Map<JobID, Deployment> LIVE = new ConcurrentHashMap<>();
+
+  private final JobID id = new JobID();
+  private final JobProbe job;
+  private final Layout layout;
+  private final Watermarks restored;
+  private final InFlight inFlight = new InFlight();
+  private final SourcePacer pacer;
+  private final Map<StreamTask<?, ?>, TaskProbe> tasks = new ConcurrentHashMap<>();
+  private final List<OperatorProbe> operators = new CopyOnWriteArrayList<>();
+  private final Map<List<Object>, Object> shared = new ConcurrentHashMap<>();
+  private final AtomicInteger opened = new AtomicInteger();
+  private volatile boolean crashed;
+  private volatile boolean failedOver;
+  private volatile boolean unrepeatable;
+
+  /** A deployment whose sources and assigners start from the given watermarks. */
+  public Deployment(JobProbe job, Layout layout, Watermarks restored) {
+    this.job = job;
+    this.layout = layout;
+    this.restored = restored;
+    JobPlan plan = job.plan();
+    List<Condition.Departure> departures = job.request().condition().departures();
+    int sources =
+        plan.nodes().stream()
+            .filter(node -> node.isSource() && node.role() != Node.Role.SCRIPTED_SOURCE)
+            .mapToInt(layout::parallelism)
+            .sum();
+    boolean lockStep =
+        !departures.isEmpty()
+            || plan.isScripted()
+            || (layout.hasRaceInTime()
+                && plan.nodes().stream().anyMatch(Deployment::mayMakeWatermarks));
+    Map<Long, Integer> passOver = new HashMap<>();
+    departures.stream()
+        .filter(it -> it.kind() == Condition.Departure.Kind.INPUT)
+        .forEach(it -> passOver.put(it.position(), it.distance()));
+    pacer =
+        new SourcePacer(
+            inFlight,
+            sources,
+            lockStep && !plan.isBatch() && !plan.isIterative(),
+            !departures.isEmpty(),
+            passOver,
+            text -> job.report(new Evidence.Departed("", text)));
+    job.deployments().add(this);
+    LIVE.put(id, this);
+  }
+
+  static Deployment of(JobID id) {
+    Deployment deployment = LIVE.get(id);
+    if (deployment == null) {
+      throw new CancelTaskException("The job's test has ended.");
+    }
+    return deployment;
+  }
+
+  private static boolean mayMakeWatermarks(Node node) {
+    WatermarkStrategy<Object> strategy = Graphs.strategy(node.factory());
+    return switch (node.role()) {
+      case ASSIGNER -> true;
+      case SOURCE_FUNCTION -> !Graphs.isInMemory(node.source());
+      case SOURCE -> strategy != null && EagerStrategy.makesWatermarks(strategy);
+      default -> false;
+    };
+  }
+
+  public JobID id() {
+    return id;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  /** The one value of a type that specialists on any task keep about the operator at an index. */
+  public <T> T shared(int operator, Class<T> type, Supplier<T> first) {
+    return type.cast(shared.computeIfAbsent(List.of(operator, type), key -> first.get()));
+  }
+
+  public InFlight inFlight() {
+    return inFlight;
+  }
+
+  public SourcePacer pacer() {
+    return pacer;
+  }
+
+  /** Whether every task has opened its operators. */
+  public boolean isOpen() {
+    return opened.get() >= layout.tasks();
+  }
+
+  /** Whether Flink restarted a task, after a failure of the job's own. */
+  public boolean failedOver() {
+    return failedOver;
+  }
+
+  /** Whether threads raced where the order could change what is late. */
+  public boolean wasUnrepeatable() {
+    return unrepeatable || pacer.gaveUp();
+  }
+
+  public Collection<TaskProbe> tasks() {
+    return tasks.values();
+  }
+
+  /** An operator's current instances, by subtask. */
+  public List<OperatorProbe> instances(Node node) {
+    Map<Integer, OperatorProbe> latest = new TreeMap<>();
+    everyAttempt(node).forEach(probe -> latest.put(probe.subtask(), probe));
+    return List.copyOf(latest.values());
+  }
+
+  /** Marks it as about to be cancelled in place of a crash. */
+  public void crash() {
+    crashed = true;
+    inFlight.stop();
+  }
+
+  /** Does what is due by the clock. It is called every few milliseconds. */
+  public void tick() {
+    pacer.tick();
+    inFlight.wake();
+    operators.forEach(OperatorProbe::tick);
+  }
+
+  /** Forgets it, once its tasks have ended. */
+  public void release() {
+    inFlight.stop();
+    pacer.cutAt(null, false);
+    LIVE.remove(id);
+  }
+
+  JobProbe job() {
+    return job;
+  }
+
+  Watermarks restored() {
+    return restored;
+  }
+
+  boolean isRestored() {
+    return !job.deployments().get(0).equals(this);
+  }
+
+  public boolean crashed() {
+    return crashed;
+  }
+
+  List<OperatorProbe> everyAttempt(Node node) {
+    return operators.stream().filter(probe -> probe.node().index() == node.index()).toList();
+  }
+
+  TaskProbe task(StreamTask<?, ?> task) {
+    if (task.getEnvironment().getTaskInfo().getAttemptNumber() > 0 && !failedOver) {
+      // What was on the channels is gone, so the job would never seem to drain.
+      failedOver = true;
+      pacer.giveUp();
+    }
+    return tasks.computeIfAbsent(task, it -> new TaskProbe(this, it));
+  }
+
+  void add(OperatorProbe probe) {
+    operators.add(probe);
+  }
+
+  void taskOpened() {
+    if (opened.incrementAndGet() == layout.tasks()) {
+      pacer.start();
+      inFlight.wake();
+    }
+  }
+
+  void stragglerBeyondItsSource() {
+    unrepeatable |= pacer.beStrict();
+  }
+}

@@ -1,0 +1,15 @@
+package io.github.flinkverify.datastream.internal.probe;
+
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** The specialists on the classpath. */
+public final class OperatorSupports {
+
+  public static final List<OperatorSupport> ALL =
+      ServiceLoader.load(OperatorSupport.class, OperatorSupport.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+
+  private OperatorSupports() {}
+}

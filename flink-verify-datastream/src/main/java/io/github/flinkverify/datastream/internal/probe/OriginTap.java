@@ -1,0 +1,225 @@
+package io.github.flinkverify.datastream.internal.probe;
+
+import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.time.EagerStrategy;
+import io.github.flinkverify.datastream.internal.time.WatermarkedStream;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
+
+/** The output of a source or an assigner, where watermarks start and stragglers first show. */
+public final class OriginTap extends OutputTap {
+
+  // Past this many records, a watermark waits for a few more, unless one of them is behind it.
+  private static final long EACH_WATERMARK_UNTIL = 20_000;
+  private static final int RECORDS_PER_WATERMARK = 256;
+
+  private final boolean scripted;
+  private final List<WatermarkedStream> watermarkedStreams = new CopyOnWriteArrayList<>();
+  private final @Nullable Reordering reordering;
+  private @Nullable SourceProbe gate;
+  private @Nullable WatermarkedStream ownStream;
+  private @Nullable ToLongFunction<Object> ownTime;
+  private long seen;
+  private long latest = Long.MIN_VALUE;
+  private @Nullable Watermark unsent;
+  private boolean idle;
+
+  OriginTap(
+      OperatorProbe probe,
+      StreamOperatorParameters<Object> parameters,
+      List<OperatorProbe> chained) {
+    super(probe, parameters, chained);
+    scripted = probe.task().job().plan().hasScriptedWatermarks(probe.node());
+    reordering =
+        Reordering.of(
+            probe,
+            parameters,
+            held -> super.record(ownTime == null ? held : new StreamRecord<>(held.getValue())));
+  }
+
+  /** Emits a watermark of the script's or of a restore, whoever else makes them here. */
+  public void force(long watermark) throws Exception {
+    if (watermark <= latest) {
+      return;
+    }
+    latest = watermark;
+    if (watermark == Long.MAX_VALUE) {
+      probe.task().job().silences().look(probe, true);
+    }
+    if (reordering != null) {
+      reordering.advance(watermark);
+    }
+    unsent = new Watermark(watermark);
+    if (seen < EACH_WATERMARK_UNTIL || watermark == Long.MAX_VALUE) {
+      sendWatermark();
+    }
+  }
+
+  /** Marks the output idle or active, whoever else does so here. */
+  public void force(WatermarkStatus status) throws Exception {
+    if (idle != status.isIdle()) {
+      flush();
+      idle = status.isIdle();
+      super.status(status);
+    }
+  }
+
+  /** Asks the generators for a watermark, as the passing of processing time does. */
+  public void askGenerators() throws Exception {
+    Operators.emitPeriodicWatermark(probe.operator());
+  }
+
+  /**
+   * Describes an assigner that has no strategy, and stamps no record.
+   *
+   * @param time reads a record's event time from its value
+   */
+  public void assigns(ToLongFunction<Object> time, boolean canIdle) {
+    ownTime = time;
+    if (canIdle && ownStream != null) {
+      ownStream.canIdle();
+    }
+  }
+
+  void made() {
+    JobProbe job = probe.task().job();
+    boolean periodic = job.plan().hasPeriodicWatermarks();
+    boolean hasStrategy =
+        Operators.changeStrategy(
+            probe.operator(), strategy -> new EagerStrategy(strategy, periodic, this::newStream));
+    if (!hasStrategy || (probe.node().role() == Node.Role.SCRIPTED_SOURCE && scripted)) {
+      ownStream = newStream();
+    }
+  }
+
+  void open() throws Exception {
+    Node node = probe.node();
+    Deployment deployment = probe.task().deployment();
+    if (node.isSource()) {
+      gate = SourceProbe.attach(probe, this);
+    }
+    force(deployment.restored().of(node, probe.subtask(), deployment.layout().parallelism(node)));
+  }
+
+  @Override
+  void record(StreamRecord<Object> emitted) throws Exception {
+    StreamRecord<Object> record =
+        ownTime == null
+            ? emitted
+            : new StreamRecord<>(emitted.getValue(), ownTime.applyAsLong(emitted.getValue()));
+    if (gate != null) {
+      gate.beforeRecord();
+    }
+    if (record.hasTimestamp()) {
+      if (ownStream != null) {
+        ownStream.event(probe.text().of(record.getValue()), record.getTimestamp());
+      }
+      if (record.getTimestamp() <= latest && latest != Long.MIN_VALUE) {
+        flush();
+        probe.task().beforeStraggler();
+      }
+    }
+    if (++seen % RECORDS_PER_WATERMARK == 0) {
+      sendWatermark();
+    }
+    if (reordering == null) {
+      super.record(emitted);
+    } else {
+      reordering.offer(record, latest);
+    }
+  }
+
+  @Override
+  void watermark(Watermark mark) throws Exception {
+    long watermark = mark.getTimestamp();
+    if (!scripted || watermark == Long.MAX_VALUE) {
+      if (ownStream != null) {
+        ownStream.watermark(watermark);
+      }
+      force(watermark);
+    }
+    if (gate != null && watermark == Long.MAX_VALUE) {
+      gate.afterLastWatermark();
+    }
+  }
+
+  @Override
+  void status(WatermarkStatus status) throws Exception {
+    if (!scripted) {
+      if (ownStream != null && status.isIdle()) {
+        ownStream.canIdle();
+      }
+      force(status);
+    }
+  }
+
+  @Override
+  void flush() throws Exception {
+    if (reordering != null) {
+      reordering.advance(latest);
+    }
+    sendWatermark();
+  }
+
+  @Override
+  void tick() {
+    if (gate != null) {
+      gate.tick();
+    }
+  }
+
+  boolean isScripted() {
+    return scripted;
+  }
+
+  long latest() {
+    return latest;
+  }
+
+  void beforeStraggler() throws InterruptedException {
+    if (gate != null) {
+      gate.beforeStraggler();
+    }
+  }
+
+  /** Every lane it has had. The first is that of the subtask as a whole. */
+  List<WatermarkedStream> watermarkedStreams() {
+    return watermarkedStreams;
+  }
+
+  /** The lanes of the splits that it is reading, by split id. */
+  Map<String, WatermarkedStream> splitStreams() {
+    Map<String, WatermarkedStream> splits = new TreeMap<>();
+    Operators.splitGenerators(probe.operator())
+        .forEach(
+            (split, generator) -> {
+              if (generator instanceof EagerStrategy.Generator eager) {
+                splits.put(split, eager.watermarked());
+              }
+            });
+    return splits;
+  }
+
+  private WatermarkedStream newStream() {
+    WatermarkedStream watermarked = probe.task().job().newStream(!scripted);
+    watermarkedStreams.add(watermarked);
+    return watermarked;
+  }
+
+  private void sendWatermark() throws Exception {
+    Watermark mark = unsent;
+    if (mark != null) {
+      unsent = null;
+      super.watermark(mark);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.github.flinkverify.datastream.internal.run;
+
+import io.github.flinkverify.datastream.internal.cluster.FlinkVersion;
+import io.github.flinkverify.datastream.internal.cluster.SharedCluster;
+import io.github.flinkverify.spi.Engine;
+import io.github.flinkverify.spi.Run;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.Settings;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Flink, as core sees it. */
+public final class FlinkEngine implements Engine {
+
+  private @Nullable SharedCluster cluster;
+
+  @Override
+  public void warmUp(Settings settings) {
+    cluster().get(settings).join();
+  }
+
+  @Override
+  public AutoCloseable expectRun(Supplier<Settings> settings) {
+    cluster();
+    return EnvironmentContext.early(settings);
+  }
+
+  @Override
+  public Run open(RunRequest request) {
+    SharedCluster shared = cluster();
+    shared.tidy();
+    return FlinkRun.open(request, () -> shared.get(request.settings()));
+  }
+
+  @Override
+  public Run openDetached(RunRequest request) {
+    SharedCluster shared = cluster();
+    return FlinkRun.openDetached(request, () -> shared.get(request.settings()));
+  }
+
+  @Override
+  public synchronized void shutDown() {
+    if (cluster != null) {
+      cluster.stop();
+    }
+  }
+
+  // Nothing of Flink's may be loaded before it is known to be there.
+  private synchronized SharedCluster cluster() {
+    if (cluster == null) {
+      FlinkVersion.require();
+      cluster = new SharedCluster();
+    }
+    return cluster;
+  }
+}

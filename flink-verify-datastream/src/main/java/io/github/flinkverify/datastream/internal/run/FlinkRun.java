@@ -1,0 +1,284 @@
+package io.github.flinkverify.datastream.internal.run;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.flinkverify.datastream.internal.cluster.Cluster;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.plan.JobPlan;
+import io.github.flinkverify.datastream.internal.plan.Layout;
+import io.github.flinkverify.datastream.internal.probe.Deployment;
+import io.github.flinkverify.datastream.internal.probe.JobObserver;
+import io.github.flinkverify.datastream.internal.probe.JobProbe;
+import io.github.flinkverify.datastream.internal.probe.ProbeFactory;
+import io.github.flinkverify.datastream.internal.probe.OperatorSupports;
+import io.github.flinkverify.datastream.internal.time.ManualClock;
+import io.github.flinkverify.spi.Run;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.InvalidProgramException;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a test: the Flink jobs that it starts. */
+public final class FlinkRun implements Run {
+
+  private final RunRequest request;
+  private final Supplier<CompletableFuture<Cluster>> shared;
+  private final List<WatchedJob> jobs = new CopyOnWriteArrayList<>();
+  private final Set<String> notices = new CopyOnWriteArraySet<>();
+  private final List<Omission> omissions = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private @Nullable EnvironmentContext context;
+  private UnaryOperator<SourceReader<?, ?>> readers = UnaryOperator.identity();
+  private UnaryOperator<Throwable> explainer = UnaryOperator.identity();
+  private Consumer<TestEnvironment> onEnvironment = environment -> {};
+  private boolean keepsParallelism;
+  private volatile boolean finished;
+
+  private FlinkRun(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
+    this.request = request;
+    this.shared = shared;
+  }
+
+  static Run open(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
+    FlinkRun run = new FlinkRun(request, shared);
+    run.context = new EnvironmentContext(run);
+    return run;
+  }
+
+  static Run openDetached(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
+    return new FlinkRun(request, shared);
+  }
+
+  public RunRequest request() {
+    return request;
+  }
+
+  /** An environment whose jobs run on the shared cluster. */
+  public TestEnvironment environment(Configuration options) {
+    // The cluster starts while the job is being built.
+    CompletableFuture<Cluster> starting = shared.get();
+    return environment(
+        options, () -> starting.join().flink().isRunning() ? starting.join() : sharedCluster());
+  }
+
+  /**
+   * An environment whose jobs are watched on any cluster in this JVM, or else on the shared one.
+   */
+  public TestEnvironment environment(Configuration options, @Nullable Supplier<Cluster> cluster) {
+    TestEnvironment environment = new TestEnvironment(request.settings(), options, cluster);
+    environment.join(this);
+    onEnvironment.accept(environment);
+    return environment;
+  }
+
+  /** Shows each new environment to an action, in place of any earlier one. */
+  public void onEnvironment(Consumer<TestEnvironment> action) {
+    onEnvironment = action;
+  }
+
+  /** Wraps each reader that the sources of later jobs make. */
+  public void wrapReaders(UnaryOperator<SourceReader<?, ?>> wrapper) {
+    UnaryOperator<SourceReader<?, ?>> inner = readers;
+    readers = reader -> wrapper.apply(inner.apply(reader));
+  }
+
+  /** Has the test's failure pass through an explainer. */
+  public void explainWith(UnaryOperator<Throwable> better) {
+    explainer = better;
+  }
+
+  /** Leaves a job-wide parallelism of 1 as the job set it. */
+  public void keepParallelism() {
+    keepsParallelism = true;
+  }
+
+  /** Lists a check or condition as one that cannot apply to this test. */
+  public void report(Omission omission) {
+    omissions.add(omission);
+  }
+
+  /** Completes normally, with the exception, when a job fails. */
+  public CompletableFuture<Throwable> failure() {
+    return failure;
+  }
+
+  /** Whether a job has started and not ended. One that is being restored has not ended. */
+  public boolean hasRunningJob() {
+    return jobs.stream().anyMatch(job -> !job.result().isDone());
+  }
+
+  /** The jobs that have started, oldest first. */
+  public List<WatchedJob> jobs() {
+    return jobs;
+  }
+
+  /** Lets the jobs on a cluster finish what they have, and ends them, before it goes away. */
+  public void endJobsOn(MiniCluster cluster) {
+    jobs.stream().filter(job -> job.cluster().flink() == cluster).forEach(WatchedJob::end);
+  }
+
+  /**
+   * Waits until each running job is quiet, and completes a checkpoint of it so that sinks commit.
+   */
+  public void settle() throws Exception {
+    for (WatchedJob job : jobs) {
+      job.crashes().whileSteady(job::commit);
+    }
+  }
+
+  @Override
+  public Throwable explain(Throwable thrown) {
+    // Flink refuses a local environment while ours is set, in words that fit only its own client.
+    if (thrown instanceof InvalidProgramException
+        && String.valueOf(thrown.getMessage()).contains("LocalStreamEnvironment")) {
+      return new SetupException(
+          "The test ran no job on the shared cluster, since it calls createLocalEnvironment(). Take the environment from getExecutionEnvironment().",
+          thrown);
+    }
+    return explainer.apply(thrown);
+  }
+
+  @Override
+  public void testEnded(@Nullable Throwable thrown) {
+    jobs.forEach(job -> job.crashes().abandon());
+  }
+
+  @Override
+  public String describe() {
+    return jobs.isEmpty()
+        ? "No Flink job had started."
+        : jobs.stream().map(WatchedJob::describe).collect(joining());
+  }
+
+  @Override
+  public void abort() {
+    jobs.forEach(WatchedJob::cancel);
+  }
+
+  @Override
+  public Observation finish() {
+    finished = true;
+    if (context != null) {
+      context.close();
+    }
+    jobs.forEach(WatchedJob::end);
+    for (WatchedJob job : jobs) {
+      if (job.probe().deployments().stream().anyMatch(Deployment::wasUnrepeatable)) {
+        notices.add(
+            "Its sources could not be kept in lock-step, so which events are late may vary between runs.");
+      }
+    }
+    List<Omission> all = new ArrayList<>(omissions);
+    all.addAll(Omissions.of(jobs));
+    return new Observation(
+        jobs.stream().map(job -> JobObserver.observe(job.probe())).toList(),
+        all,
+        List.copyOf(notices));
+  }
+
+  @Override
+  public @Nullable Throwable unnoticedFailure() {
+    return jobs.stream()
+        .map(WatchedJob::unnoticedFailure)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  boolean hasFinished() {
+    return finished;
+  }
+
+  Cluster sharedCluster() {
+    return shared.get().join();
+  }
+
+  int parallelismFor(int asked) {
+    boolean diagnosing = request.observed() != null && request.parallelism() == 1;
+    if (request.parallelismChosen() || diagnosing) {
+      return request.parallelism();
+    }
+    if (asked == 1 && request.parallelism() > 1 && !keepsParallelism) {
+      notices.add(
+          "The job's parallelism of 1 was raised to "
+              + request.parallelism()
+              + ". To keep it, write @PipelineTest(parallelism = 1).");
+      return request.parallelism();
+    }
+    return asked;
+  }
+
+  synchronized JobClient start(
+      StreamGraph graph,
+      ClassLoader loader,
+      @Nullable ManualClock clock,
+      Supplier<Cluster> starting)
+      throws Exception {
+    boolean reusesObjects = graph.getExecutionConfig().isObjectReuseEnabled();
+    if (request.condition().withoutObjectReuse()) {
+      graph.getExecutionConfig().disableObjectReuse();
+      graph.getJobConfiguration().set(PipelineOptions.OBJECT_REUSE, false);
+    }
+    Observation observed = request.observed();
+    if (observed != null && !Omissions.restarted(observed)) {
+      // A job that fails only under a condition would otherwise restart until the time limit.
+      Configuration noRestarts = Configuration.fromMap(Map.of("restart-strategy.type", "none"));
+      graph.getJobConfiguration().addAll(noRestarts);
+      graph.getExecutionConfig().configure(noRestarts, loader);
+    }
+    if (request.condition().baseline() != null) {
+      Graphs.nameTestSources(graph);
+    }
+    OperatorSupports.ALL.forEach(support -> support.prepare(graph));
+    JobPlan plan = new JobPlan(graph, loader, clock != null, ProbeFactory::new);
+    Cluster cluster = starting.get();
+    int taken =
+        jobs.stream()
+            .filter(job -> !job.result().isDone() && job.cluster().flink() == cluster.flink())
+            .mapToInt(job -> job.current().layout().slots())
+            .sum();
+    int needed = new Layout(plan).slots();
+    if (needed > cluster.slots() - taken) {
+      throw new SetupException(
+          "The job needs "
+              + Words.count(needed, "slot")
+              + ", and the cluster has "
+              + cluster.slots()
+              + (taken > 0 ? ", of which the test's other jobs hold " + taken : "")
+              + ". "
+              + cluster.slotAdvice());
+    }
+    WatchedJob job =
+        new WatchedJob(
+            new JobProbe(request, plan, clock, readers),
+            jobs.size(),
+            cluster,
+            cluster.slots() - taken,
+            loader,
+            reusesObjects);
+    job.onFailure(failure::complete);
+    job.start();
+    jobs.add(job);
+    return new JobHandle(job);
+  }
+}

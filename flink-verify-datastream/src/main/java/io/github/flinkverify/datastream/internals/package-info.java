@@ -1,5 +1,0 @@
-/** All reflection, and every reach into Flink's private members, each with its reason. */
-@NullMarked
-package io.github.flinkverify.datastream.internals;
-
-import org.jspecify.annotations.NullMarked;

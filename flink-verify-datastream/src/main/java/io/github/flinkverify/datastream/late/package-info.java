@@ -1,5 +1,0 @@
-/** The DataStream operators that drop late records. */
-@NullMarked
-package io.github.flinkverify.datastream.late;
-
-import org.jspecify.annotations.NullMarked;

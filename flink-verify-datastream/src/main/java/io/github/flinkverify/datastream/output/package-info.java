@@ -1,5 +1,0 @@
-/** Carries a job's results to the test in memory, exactly once. */
-@NullMarked
-package io.github.flinkverify.datastream.output;
-
-import org.jspecify.annotations.NullMarked;

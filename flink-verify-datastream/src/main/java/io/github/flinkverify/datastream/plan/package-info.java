@@ -1,5 +1,0 @@
-/** The shape of a job, as far as the probes and conditions need it. */
-@NullMarked
-package io.github.flinkverify.datastream.plan;
-
-import org.jspecify.annotations.NullMarked;

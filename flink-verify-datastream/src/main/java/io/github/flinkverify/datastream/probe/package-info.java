@@ -1,5 +1,0 @@
-/** What runs inside a job's tasks to watch and steer them. */
-@NullMarked
-package io.github.flinkverify.datastream.probe;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs a test's jobs on the cluster, under a condition. */
-@NullMarked
-package io.github.flinkverify.datastream.run;
-
-import org.jspecify.annotations.NullMarked;

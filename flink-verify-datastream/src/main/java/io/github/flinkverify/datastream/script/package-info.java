@@ -1,5 +1,0 @@
-/** Drives a job step by step. */
-@NullMarked
-package io.github.flinkverify.datastream.script;
-
-import org.jspecify.annotations.NullMarked;

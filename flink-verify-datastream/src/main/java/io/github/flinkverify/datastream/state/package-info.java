@@ -1,5 +1,0 @@
-/** Reads an operator's state on its task's thread. */
-@NullMarked
-package io.github.flinkverify.datastream.state;
-
-import org.jspecify.annotations.NullMarked;

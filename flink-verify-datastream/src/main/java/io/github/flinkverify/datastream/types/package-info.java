@@ -1,5 +1,0 @@
-/** Tries users' keys and types the way that production will. */
-@NullMarked
-package io.github.flinkverify.datastream.types;
-
-import org.jspecify.annotations.NullMarked;

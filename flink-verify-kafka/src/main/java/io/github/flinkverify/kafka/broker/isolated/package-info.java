@@ -1,5 +1,0 @@
-/** Internal: the only code that sees Kafka's classes. It runs in the isolated class loader. */
-@NullMarked
-package io.github.flinkverify.kafka.broker.isolated;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Internal: follows and tunes the clients of the user's Kafka connector. */
-@NullMarked
-package io.github.flinkverify.kafka.source;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package io.github.flinkverify.spark.internal.spark;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructType;
+
+/** Converts to and from the rows that Spark runs on, which no public API does without a job. */
+public final class InternalRows {
+
+  private InternalRows() {}
+
+  public static <T> List<InternalRow> encode(
+      SparkSession session, List<T> events, Encoder<T> encoder) {
+    Object relation = session.createDataset(events, encoder).queryExecution().logical();
+    return Scala.list(relation, "data", InternalRow.class);
+  }
+
+  public static Row decode(InternalRow row, StructType schema) {
+    return (Row) CatalystTypeConverters.convertToScala(row, schema);
+  }
+
+  /** A row with its column names, such as {@code Row[region=US, amount=25]}. */
+  public static String describe(InternalRow row, StructType schema) {
+    Row values = decode(row, schema);
+    String[] names = schema.fieldNames();
+    return IntStream.range(0, names.length)
+        .mapToObj(i -> names[i] + "=" + values.get(i))
+        .collect(joining(", ", "Row[", "]"));
+  }
+
+  /** A row's share of a digest that is summed, and so ignores order. It holds between JVMs. */
+  public static long digest(InternalRow row) {
+    return row instanceof UnsafeRow ? Integer.toUnsignedLong(row.hashCode()) + 1 : 1;
+  }
+}

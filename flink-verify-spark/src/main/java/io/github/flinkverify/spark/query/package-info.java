@@ -1,5 +1,0 @@
-/** Watches the queries of a run, and turns what they did into observations. */
-@NullMarked
-package io.github.flinkverify.spark.query;
-
-import org.jspecify.annotations.NullMarked;

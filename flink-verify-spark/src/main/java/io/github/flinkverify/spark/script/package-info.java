@@ -1,5 +1,0 @@
-/** Feeds queries one micro-batch at a time, and restarts them from their checkpoints. */
-@NullMarked
-package io.github.flinkverify.spark.script;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Where SQL operators meet the engine's probes. */
+@NullMarked
+package io.github.flinkverify.table.internal.probe;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Every use of the private parts of Flink's SQL planner and operators. */
-@NullMarked
-package io.github.flinkverify.table.internals;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Which input rows each SQL operation loses for being late. */
-@NullMarked
-package io.github.flinkverify.table.late;
-
-import org.jspecify.annotations.NullMarked;

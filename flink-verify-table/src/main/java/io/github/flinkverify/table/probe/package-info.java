@@ -1,5 +1,0 @@
-/** Where SQL operators meet the engine's probes. */
-@NullMarked
-package io.github.flinkverify.table.probe;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs a job's SQL with scripted tables in place of its connectors. */
-@NullMarked
-package io.github.flinkverify.table.script;
-
-import org.jspecify.annotations.NullMarked;
