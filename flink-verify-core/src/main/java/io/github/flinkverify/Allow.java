@@ -17,8 +17,11 @@ import java.lang.annotation.Target;
 @Repeatable(Allow.All.class)
 public @interface Allow {
 
-  /** The check whose finding is accepted. */
-  Check check();
+  /** The built-in check whose finding is accepted. Give either this or {@link #customCheck}. */
+  Check[] check() default {};
+
+  /** The id of a check of the project's own whose finding is accepted. */
+  String customCheck() default "";
 
   /** The operator's uid or name, as the finding shows it. Empty means any operator. */
   String operator() default "";

@@ -2,7 +2,7 @@ package io.github.flinkverify;
 
 import java.util.Locale;
 
-/** The faults that flink-verify can name. */
+/** The checks that come with flink-verify. */
 public enum Check {
   LATE_EVENTS,
   STATE_GROWTH,
@@ -14,7 +14,11 @@ public enum Check {
   UNSTABLE_KEY,
   SERIALIZATION,
   ORDERING,
-  UPGRADE;
+  UPGRADE,
+  RESOURCE_LEAK,
+  CONFIGURATION,
+  BAD_RECORD,
+  TIME_ZONE;
 
   /** The name used in settings and reports, such as {@code late-events}. */
   public String id() {

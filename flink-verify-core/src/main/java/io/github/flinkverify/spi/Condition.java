@@ -1,43 +1,99 @@
 package io.github.flinkverify.spi;
 
+import io.github.flinkverify.spi.text.Words;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a run differs from the observed one. An engine that cannot apply a part of it runs the test
- * without that part, and reports a gap. A gap for a whole check in the observed run means that its
- * condition is never asked for.
+ * How a run differs from the observed one. An engine reports each part that took effect as {@code
+ * Evidence.Applied}. It runs the test without a part that it cannot apply, and reports an omission.
+ * An omission of a whole check in the observed run means that its condition is never asked for.
  *
- * @param otherStateBackend RocksDB in place of the heap, or the reverse
- * @param withoutObjectReuse object reuse is off although the job turns it on
  * @param crashes by rising position, for each job of the test
  * @param departures changes to the order of arrival, for each job of the test
  * @param baseline a stored state to write, or to restore in mid-input
- * @param explaining whether to take what explains a failure: output digests and unsaved fields
  */
 public record Condition(
-    boolean otherStateBackend,
-    boolean withoutObjectReuse,
+    List<Change> changes,
     List<Crash> crashes,
     List<Departure> departures,
-    @Nullable Baseline baseline,
-    boolean explaining) {
-
+    @Nullable Baseline baseline) {
   /** The observed run, and any plain rerun. */
-  public static final Condition PLAIN =
-      new Condition(false, false, List.of(), List.of(), null, false);
+  public static final Condition PLAIN = new Condition(List.of(), List.of(), List.of(), null);
+
+  /** A difference that holds for the whole run. */
+  public enum Change {
+    /** RocksDB in place of the heap, or the reverse. */
+    OTHER_STATE_BACKEND,
+    /** Object reuse is off if the job turns it on, and on if not. */
+    OTHER_OBJECT_REUSE,
+    /** The job-wide parallelism is 1. */
+    SERIAL,
+    /** The sources do not take turns, and watermarks come only when Flink asks for them. */
+    UNPACED,
+    /** No probe is in the job, and it has the parallelism that it asked for. */
+    UNWATCHED,
+    /** No record gets past the sources, so a test that looks at the job's output must fail. */
+    NO_INPUT,
+    /** The engine takes what explains a failure: output digests and unsaved fields. */
+    EXPLAINING
+  }
 
   /**
-   * A checkpoint, a crash and a restore.
+   * Something that goes wrong while the job runs.
    *
    * @param position the share of the observed run's input that comes before it, between 0 and 1
    */
-  public record Crash(double position, Rescale rescale) {
+  public record Crash(Kind kind, double position, Rescale rescale) {
+    /** What goes wrong. */
+    public enum Kind {
+      EARLY_TASK_FAILURE("a task failure before the first checkpoint"),
+      EARLY_DEATH("a process death before the first checkpoint"),
+      ABORTED_CHECKPOINT("an aborted checkpoint"),
+      TASK_FAILURE("a task failure between a checkpoint and its notification"),
+      DEATH("a process death between a checkpoint and its notification"),
+      STOP("a stop and a restore");
+
+      private final String phrase;
+
+      Kind(String phrase) {
+        this.phrase = phrase;
+      }
+
+      /** Whether no checkpoint comes before it. */
+      public boolean isEarly() {
+        return this == EARLY_TASK_FAILURE || this == EARLY_DEATH;
+      }
+    }
+
+    /** One that leaves the parallelism as it is. */
+    public Crash(Kind kind, double position) {
+      this(kind, position, Rescale.SAME);
+    }
 
     /** The records before the crash: at least one, and not all unless there is only one. */
     public long records(long input) {
       return Math.max(1, Math.min(input - 1, Math.round(position * input)));
+    }
+
+    /** How omissions name it, such as "at a higher parallelism". */
+    public String part() {
+      return rescale == Rescale.SAME ? "under " + kind.phrase : rescale.phrase();
+    }
+
+    /**
+     * Such as "a stop and a restore at a higher parallelism, 148 of 400 records into the input".
+     */
+    public String describe(long records, long input) {
+      return kind.phrase
+          + (rescale == Rescale.SAME ? "" : " " + rescale.phrase())
+          + ", "
+          + Words.number(records)
+          + " of "
+          + Words.count(input, "record")
+          + " into the input";
     }
   }
 
@@ -53,7 +109,7 @@ public record Condition(
       this.phrase = phrase;
     }
 
-    /** How findings and gaps name it. */
+    /** How findings and omissions name it. */
     public String phrase() {
       return phrase;
     }
@@ -70,7 +126,6 @@ public record Condition(
 
   /** From the job's record at {@code position}, something falls behind {@code distance} records. */
   public record Departure(Kind kind, long position, int distance) {
-
     /** What falls behind. */
     public enum Kind {
       /** The record, as far as the watermarks allow. */
@@ -85,38 +140,33 @@ public record Condition(
    * job's index. When storing, the folder is empty and the job goes on to its end afterwards.
    */
   public record Baseline(Path folder, boolean storing) {
-
     /** The records that come before a baseline is stored: half of the input. */
     public static long records(long input) {
-      return new Crash(0.5, Rescale.SAME).records(input);
+      return new Crash(Crash.Kind.STOP, 0.5).records(input);
     }
   }
 
-  public Condition onOtherStateBackend() {
-    return new Condition(true, withoutObjectReuse, crashes, departures, baseline, explaining);
+  public boolean has(Change change) {
+    return changes.contains(change);
   }
 
-  public Condition withObjectReuseOff() {
-    return new Condition(otherStateBackend, true, crashes, departures, baseline, explaining);
+  public Condition with(Change change) {
+    return new Condition(
+        Stream.concat(changes.stream(), Stream.of(change)).distinct().toList(),
+        crashes,
+        departures,
+        baseline);
   }
 
   public Condition withCrashes(List<Crash> list) {
-    return new Condition(
-        otherStateBackend, withoutObjectReuse, list, departures, baseline, explaining);
+    return new Condition(changes, list, departures, baseline);
   }
 
   public Condition withDepartures(List<Departure> list) {
-    return new Condition(
-        otherStateBackend, withoutObjectReuse, crashes, list, baseline, explaining);
+    return new Condition(changes, crashes, list, baseline);
   }
 
   public Condition withBaseline(Baseline stored) {
-    return new Condition(
-        otherStateBackend, withoutObjectReuse, crashes, departures, stored, explaining);
-  }
-
-  public Condition explained() {
-    return new Condition(
-        otherStateBackend, withoutObjectReuse, crashes, departures, baseline, true);
+    return new Condition(changes, crashes, departures, stored);
   }
 }

@@ -1,16 +1,13 @@
 package io.github.flinkverify.spi;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
-import io.github.flinkverify.Check;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,23 +50,18 @@ record Parameters(Set<String> names, Function<String, @Nullable String> lookup) 
         .orElseThrow(() -> SetupException.refusing(name, text, "one of " + wanted));
   }
 
-  Map<Check, Settings.Level> levels() {
-    Set<String> unknown = new TreeSet<>(under("check.").keySet());
-    Map<Check, Settings.Level> levels = new EnumMap<>(Check.class);
-    for (Check check : Check.values()) {
-      unknown.remove("check." + check.id());
-      Settings.Level level = choice("check." + check.id(), Settings.Level.ERROR);
-      if (level != Settings.Level.ERROR) {
-        levels.put(check, level);
-      }
-    }
-    if (!unknown.isEmpty()) {
-      throw new SetupException(
-          Settings.PREFIX
-              + unknown.iterator().next()
-              + " names no check. The checks are "
-              + Stream.of(Check.values()).map(Check::id).collect(joining(", "))
-              + ".");
+  Set<String> list(String name) {
+    String text = text(name);
+    return text == null
+        ? Set.of()
+        : Stream.of(text.split("[,\\s]+", -1)).filter(item -> !item.isEmpty()).collect(toSet());
+  }
+
+  /** The level of each check that is named. Which checks exist is known only in the test JVM. */
+  Map<String, Settings.Level> levels() {
+    Map<String, Settings.Level> levels = new TreeMap<>();
+    for (String name : under("check.").keySet()) {
+      levels.put(name.substring("check.".length()), choice(name, Settings.Level.ERROR));
     }
     return levels;
   }

@@ -1,17 +1,22 @@
 package io.github.flinkverify.spi;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.flinkverify.Check;
 import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +28,13 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the time that one run of a test may take
  * @param budget the time that {@code thorough} depth may search for, in each test
  * @param schedule one result of that search to repeat, in place of searching
- * @param levels the checks whose level is not {@link Level#ERROR}
+ * @param levels by id, the checks that have been given a level
+ * @param requiredChecks the ids of the checks that fail a test in which they did not run
  * @param sampleLength the most characters shown of a record; 0 shows none
  * @param baselines the folder of the upgrade baselines
  * @param storeBaselines whether to write the baselines, in place of checking against them
- * @param engineOptions the parameters under {@code flink.}, {@code spark.} and {@code kafka.}, with
- *     that prefix
+ * @param engineOptions the parameters under {@code flink.}, {@code spark.}, {@code kafka.} and
+ *     {@code production.}, with that prefix
  */
 public record Settings(
     int taskManagers,
@@ -40,7 +46,8 @@ public record Settings(
     Duration timeout,
     Duration budget,
     @Nullable String schedule,
-    Map<Check, Level> levels,
+    Map<String, Level> levels,
+    Set<String> requiredChecks,
     int sampleLength,
     Path baselines,
     boolean storeBaselines,
@@ -49,10 +56,8 @@ public record Settings(
   /** What every parameter's name starts with. */
   public static final String PREFIX = "flink-verify.";
 
-  /** The value of {@code concurrentClasses} that leaves the number to the machine. */
-  public static final String AUTOMATIC = "auto";
-
-  private static final int MOST_AUTOMATIC_CLASSES = 6;
+  private static final List<String> GROUPS =
+      List.of("check.", "flink.", "spark.", "kafka.", "production.");
   private static final int MAX_TASK_MANAGERS = 16;
   private static final int MAX_SLOTS = 128;
   private static final int DAY_SECONDS = 86_400;
@@ -84,6 +89,7 @@ public record Settings(
     } catch (IOException e) {
       throw new SetupException("junit-platform.properties cannot be read: " + e.getMessage(), e);
     }
+    requireKnownNames(found);
     properties.forEach(
         (name, value) -> {
           if (name.toString().startsWith(PREFIX)) {
@@ -103,6 +109,32 @@ public record Settings(
     return read(parameters.keySet(), parameters::get);
   }
 
+  // The file holds nothing else under our prefix, so a name that nothing reads is misspelt.
+  private static void requireKnownNames(Properties file) {
+    Set<String> asked = new TreeSet<>();
+    read(
+        Set.of(),
+        name -> {
+          asked.add(name);
+          return null;
+        });
+    for (String name : file.stringPropertyNames()) {
+      if (name.startsWith(PREFIX)
+          && !asked.contains(name)
+          && GROUPS.stream().noneMatch(group -> name.startsWith(PREFIX + group))) {
+        throw new SetupException(
+            "junit-platform.properties has "
+                + name
+                + ", which is not a setting. The settings are "
+                + Stream.concat(
+                        asked.stream().map(it -> it.substring(PREFIX.length())),
+                        GROUPS.stream().map(group -> group + "*"))
+                    .collect(joining(", "))
+                + ".");
+      }
+    }
+  }
+
   private static Settings read(Set<String> names, Function<String, @Nullable String> lookup) {
     Parameters parameters = new Parameters(names, lookup);
     int taskManagers = (int) parameters.number("taskManagers", 1, 1, MAX_TASK_MANAGERS);
@@ -116,36 +148,25 @@ public record Settings(
         taskManagers,
         (int) parameters.number("slots", spare, 1, MAX_SLOTS),
         parallelism,
-        concurrentClasses(parameters, depth, taskManagers),
+        (int) parameters.number("concurrentClasses", 1, 1, Integer.MAX_VALUE),
         depth,
         parameters.number("seed", 1, Long.MIN_VALUE, Long.MAX_VALUE),
         Duration.ofSeconds(parameters.number("timeoutSeconds", 120, 1, DAY_SECONDS)),
         Duration.ofSeconds(parameters.number("budgetSeconds", 10, 1, DAY_SECONDS)),
         parameters.text("schedule"),
         parameters.levels(),
+        parameters.list("requiredChecks"),
         (int) parameters.number("sampleLength", 200, 0, 10_000),
         Path.of(baselines == null ? "src/test/flink-verify" : baselines),
         Boolean.parseBoolean(parameters.text("storeBaselines")),
-        parameters.under("flink.", "spark.", "kafka."));
-  }
-
-  private static int concurrentClasses(Parameters parameters, Depth depth, int taskManagers) {
-    if (!AUTOMATIC.equalsIgnoreCase(parameters.text("concurrentClasses"))) {
-      return (int) parameters.number("concurrentClasses", 1, 1, Integer.MAX_VALUE);
-    }
-    int cores = Runtime.getRuntime().availableProcessors();
-    // The search would get less done within its budget, and a cluster of the user's own shape would
-    // have to change shape.
-    boolean alone =
-        cores == 1
-            || depth == Depth.THOROUGH
-            || taskManagers > 1
-            || !parameters.under("flink.taskmanager.").isEmpty();
-    // A job spends part of its time waiting, so one more than the cores keeps them busy.
-    return alone ? 1 : Math.min(cores + 1, MOST_AUTOMATIC_CLASSES);
+        parameters.under("flink.", "spark.", "kafka.", "production."));
   }
 
   public Level level(Check check) {
+    return level(check.id());
+  }
+
+  public Level level(String check) {
     return levels.getOrDefault(check, Level.ERROR);
   }
 

@@ -2,9 +2,9 @@ package io.github.flinkverify.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.kafka.internal.broker.Brokers;
 import io.github.flinkverify.kafka.internal.broker.Client;
+import io.github.flinkverify.spi.SetupException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

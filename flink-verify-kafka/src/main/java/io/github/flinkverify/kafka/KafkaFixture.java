@@ -1,10 +1,10 @@
 package io.github.flinkverify.kafka;
 
 import io.github.flinkverify.datastream.internal.run.FlinkRun;
-import io.github.flinkverify.spi.Fixture;
-import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.kafka.internal.source.Positions;
 import io.github.flinkverify.kafka.internal.source.WatchedReader;
+import io.github.flinkverify.spi.Fixture;
+import io.github.flinkverify.spi.RunRequest;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,8 +1,5 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.spi.Depth;
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.JvmOptions;
@@ -14,6 +11,9 @@ import io.github.flinkverify.maven.project.OwnTestSettings;
 import io.github.flinkverify.maven.project.TestClasspath;
 import io.github.flinkverify.maven.run.Secrets;
 import io.github.flinkverify.report.SafeText;
+import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ abstract class JvmMojo extends SettingsMojo {
    * How many classes a JVM runs at once. With auto, only classes whose code shows that they share
    * nothing run together. With a number above 1 all do, and must share no static state.
    */
-  @Parameter(property = "flink-verify.concurrentClasses", defaultValue = Settings.AUTOMATIC)
+  @Parameter(property = "flink-verify.concurrentClasses", defaultValue = "1")
   private String concurrentClasses;
 
   /** Runs the project's ordinary JUnit tests under the checks, with no change to the project. */
@@ -195,7 +195,7 @@ abstract class JvmMojo extends SettingsMojo {
 
   /** Whether it is left to us which classes run at once. */
   boolean choosesConcurrency() {
-    return concurrentClasses.strip().equalsIgnoreCase(Settings.AUTOMATIC);
+    return concurrentClasses.strip().equalsIgnoreCase("auto");
   }
 
   // Before 5.10, JUnit's pool has no upper limit.

@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Totals;
+import io.github.flinkverify.spi.SetupException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.report.Totals;
+import io.github.flinkverify.spi.SetupException;
 import java.io.File;
 import java.io.IOException;
 import java.util.Optional;

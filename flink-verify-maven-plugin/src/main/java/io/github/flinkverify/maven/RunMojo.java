@@ -1,12 +1,12 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.maven.project.Compilation;
 import io.github.flinkverify.maven.project.ParameterNames;
 import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.Selection;
 import io.github.flinkverify.maven.run.Split;
 import io.github.flinkverify.report.Reports;
+import io.github.flinkverify.spi.Settings;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,6 +1,5 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.jvm.Launch;
@@ -11,6 +10,7 @@ import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.Totals;
+import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package io.github.flinkverify.maven;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.project.SourceChanges;
 import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
+import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

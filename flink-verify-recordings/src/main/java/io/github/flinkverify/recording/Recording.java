@@ -111,7 +111,8 @@ public final class Recording<T> {
       text = new RowText(origin.bytes().open());
       text.skipByteOrderMark();
       Rows rows = format.open(text);
-      TextValues values = new TextValues(new Numbers(decimalComma, rows.isTable()), new Times(zone));
+      TextValues values =
+          new TextValues(new Numbers(decimalComma, rows.isTable()), new Times(zone));
       Pass<T> pass = new Pass<>(origin.place(), rows, new Binder(values, rows.isTable()), mapping);
       RowText opened = text;
       return StreamSupport.stream(pass, false).onClose(() -> close(opened));

@@ -2,8 +2,8 @@ package io.github.flinkverify.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.spi.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;

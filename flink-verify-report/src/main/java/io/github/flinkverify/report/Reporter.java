@@ -1,9 +1,9 @@
 package io.github.flinkverify.report;
 
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +74,7 @@ final class Reporter {
 
   private Report.Condition condition(Outcome outcome) {
     return new Report.Condition(
-        outcome.check().id(),
+        outcome.check(),
         clean(outcome.part()),
         Words.id(outcome.status()),
         clean(outcome.reason()));
@@ -82,7 +82,7 @@ final class Reporter {
 
   private Report.Finding finding(Finding finding) {
     return new Report.Finding(
-        finding.check().id(),
+        finding.check(),
         Words.id(finding.severity()),
         clean(finding.operator()),
         finding.count(),

@@ -1,12 +1,12 @@
 package io.github.flinkverify.report;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Depth;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -22,8 +22,7 @@ final class WarmUp {
 
   static void run() {
     List<Finding> findings = List.of(new Finding(Check.UPGRADE, Severity.WARNING, "", 1, ""));
-    List<Outcome> outcomes =
-        List.of(new Outcome(Check.RECOVERY, null, Outcome.Status.PASSED, null));
+    List<Outcome> outcomes = List.of(Outcome.passed(Check.RECOVERY.id(), ""));
     Verdict verdict = new Verdict(findings, List.of(), outcomes, List.of(), List.of(), Map.of());
     TestResult result = new TestResult("A", "b", null, TestResult.Status.PASSED, 1, null, verdict);
     RunFacts run =

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
-import io.github.flinkverify.internal.verdict.TestResult;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

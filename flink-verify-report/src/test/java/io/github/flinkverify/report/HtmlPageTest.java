@@ -3,8 +3,8 @@ package io.github.flinkverify.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Job;
 import java.io.IOException;
 import java.nio.file.Path;

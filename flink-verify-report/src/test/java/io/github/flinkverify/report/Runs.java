@@ -1,18 +1,19 @@
 package io.github.flinkverify.report;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Depth;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import io.github.flinkverify.internal.verdict.TestResult.Status;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
+import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.observation.StateHistory.Sample;
@@ -88,10 +89,11 @@ final class Runs {
   static TestResult late(String method, Job job) {
     List<Outcome> conditions =
         List.of(
-            new Outcome(Check.PARALLELISM, null, Outcome.Status.PASSED, null),
-            new Outcome(
-                Check.RECOVERY, "rescaled", Outcome.Status.NOT_RUN, "the observed run failed"),
-            new Outcome(Check.STATE_BACKEND, null, Outcome.Status.PASSED, null));
+            Outcome.passed(Check.PARALLELISM.id(), "4 operators"),
+            Outcome.notRun(
+                "recovery",
+                Omission.inconclusive(Check.RECOVERY, "the observed run failed").of("rescaled")),
+            Outcome.passed(Check.STATE_BACKEND.id(), "4 operators"));
     List<Finding> findings = List.of(finding(Check.LATE_EVENTS, Severity.ERROR, 21));
     Verdict verdict =
         new Verdict(
@@ -115,7 +117,9 @@ final class Runs {
         new Verdict(
             findings,
             findings,
-            List.of(new Outcome(Check.RECOVERY, HOSTILE, Outcome.Status.NOT_RUN, HOSTILE)),
+            List.of(
+                Outcome.notRun(
+                    "recovery", Omission.inconclusive(Check.RECOVERY, HOSTILE).of(HOSTILE))),
             List.of(HOSTILE),
             List.of(job(HOSTILE, 300)),
             Map.of("flink-verify.schedule", HOSTILE));
@@ -145,8 +149,19 @@ final class Runs {
         0,
         List.of(
             new Operator(
-                "a", "Source: orders", null, 2, List.of(), 0, events - 5, 0, null, List.of()),
-            new Operator("b", "Source: refunds", null, 1, List.of(), 0, 5, 0, null, List.of()),
+                "a",
+                "Source: orders",
+                null,
+                2,
+                List.of(),
+                0,
+                events - 5,
+                0,
+                null,
+                List.of(),
+                List.of()),
+            new Operator(
+                "b", "Source: refunds", null, 1, List.of(), 0, 5, 0, null, List.of(), List.of()),
             new Operator(
                 "c",
                 "Window",
@@ -157,8 +172,9 @@ final class Runs {
                 12,
                 0,
                 lateness,
-                List.of(state)),
-            new Operator("d", "Sink", null, 2, List.of("c"), 12, 0, 0, null, List.of())),
+                List.of(state),
+                List.of()),
+            new Operator("d", "Sink", null, 2, List.of("c"), 12, 0, 0, null, List.of(), List.of())),
         List.of());
   }
 

@@ -1,10 +1,10 @@
 package io.github.flinkverify.spark;
 
-import io.github.flinkverify.spi.text.Words;
-import io.github.flinkverify.recording.Recording;
 import io.github.flinkverify.internal.script.Transcript;
+import io.github.flinkverify.recording.Recording;
 import io.github.flinkverify.spark.internal.script.QueryScriptRunner;
 import io.github.flinkverify.spark.internal.script.Source;
+import io.github.flinkverify.spi.text.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;

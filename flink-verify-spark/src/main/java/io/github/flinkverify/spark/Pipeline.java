@@ -2,11 +2,11 @@ package io.github.flinkverify.spark;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.spi.Fixture;
 import io.github.flinkverify.internal.script.Transcript;
 import io.github.flinkverify.spark.internal.query.StateReader;
 import io.github.flinkverify.spark.internal.script.QueryScriptRunner;
 import io.github.flinkverify.spark.internal.session.SparkRun;
+import io.github.flinkverify.spi.Fixture;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.spark.api.java.function.VoidFunction2;

@@ -1,7 +1,7 @@
 package io.github.flinkverify.spark;
 
-import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spark.internal.query.StateReader;
+import io.github.flinkverify.spi.observation.StateHistory;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -3,10 +3,10 @@ package io.github.flinkverify.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.internal.junit.Verdicts;
+import io.github.flinkverify.spi.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,14 +64,14 @@ record Launched(Verdict verdict, Throwable failure) {
     assertThat(verdict.findings())
         .as("findings of a test that ended with %s", failure)
         .extracting(Finding::check)
-        .containsExactly(check);
+        .containsExactly(check.id());
     return verdict.findings().get(0);
   }
 
   /** A check's outcomes, as its status, or else as the reason why it was not run. */
   List<String> outcomes(Check check) {
     return verdict.conditions().stream()
-        .filter(outcome -> outcome.check() == check)
+        .filter(outcome -> outcome.check().equals(check.id()))
         .map(it -> it.status() == Outcome.Status.NOT_RUN ? it.reason() : it.status().name())
         .toList();
   }

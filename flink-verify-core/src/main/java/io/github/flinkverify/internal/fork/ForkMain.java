@@ -3,13 +3,13 @@ package io.github.flinkverify.internal.fork;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.internal.runner.Engines;
-import io.github.flinkverify.internal.reflect.Reflect;
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.junit.Verdicts;
+import io.github.flinkverify.internal.reflect.Reflect;
+import io.github.flinkverify.internal.runner.Engines;
+import io.github.flinkverify.internal.system.Threads;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.net.URL;

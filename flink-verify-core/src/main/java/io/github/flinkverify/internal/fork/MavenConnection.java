@@ -1,9 +1,9 @@
 package io.github.flinkverify.internal.fork;
 
-import io.github.flinkverify.internal.system.Folders;
-import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.Wire;
+import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.internal.system.Threads;
 import java.io.DataInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,13 +1,13 @@
 package io.github.flinkverify.internal.fork;
 
+import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
+import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.verdict.FindingsError;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import io.github.flinkverify.internal.verdict.TestResult.Status;
 import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.internal.fork.wire.ForkMessage;
-import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
-import io.github.flinkverify.internal.junit.Verdicts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.github.flinkverify.internal.junit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.internal.system.Folders;
-import io.github.flinkverify.internal.runner.Rerun;
 import io.github.flinkverify.internal.runner.ActiveRun;
+import io.github.flinkverify.internal.runner.RepeatableTest;
+import io.github.flinkverify.internal.system.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedElement;
@@ -28,7 +28,7 @@ import org.junit.platform.commons.support.ReflectionSupport;
  * Repeats the calls that Jupiter made for a test, on fresh instances. Jupiter has no way to run a
  * test again from within, so other extensions are not called: what they injected is carried over.
  */
-final class JupiterRerun implements Rerun {
+final class JupiterRerun implements RepeatableTest {
 
   private final ExtensionContext context;
   private final ActiveRun first;
@@ -122,7 +122,9 @@ final class JupiterRerun implements Rerun {
   }
 
   private void invoke(
-      ReflectiveInvocationContext<Method> call, IdentityHashMap<Object, Object> fresh, ActiveRun active)
+      ReflectiveInvocationContext<Method> call,
+      IdentityHashMap<Object, Object> fresh,
+      ActiveRun active)
       throws IOException {
     Parameter[] parameters = call.getExecutable().getParameters();
     Object[] arguments = call.getArguments().toArray();

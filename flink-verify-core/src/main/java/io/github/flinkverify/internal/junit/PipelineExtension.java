@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.Allow;
 import io.github.flinkverify.BoundedKeys;
 import io.github.flinkverify.PipelineTest;
-import io.github.flinkverify.spi.Engine;
+import io.github.flinkverify.internal.runner.ActiveRun;
 import io.github.flinkverify.internal.runner.Engines;
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.internal.runner.Verifier;
 import io.github.flinkverify.internal.verdict.FindingsError;
 import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.internal.runner.FinishedRun;
-import io.github.flinkverify.internal.runner.TestCase;
-import io.github.flinkverify.internal.runner.ActiveRun;
-import io.github.flinkverify.internal.runner.Verifier;
+import io.github.flinkverify.spi.Engine;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.TestCase;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -87,7 +87,8 @@ public class PipelineExtension
   public void beforeEach(ExtensionContext context) {
     Settings settings = Settings.load(context::getConfigurationParameter);
     TestCase test = testCase(context);
-    ActiveRun first = new ActiveRun(test.firstRun(settings), test.timeout(settings), stuck(context));
+    ActiveRun first =
+        new ActiveRun(test.firstRun(settings), test.timeout(settings), stuck(context));
     context
         .getStore(NAMESPACE)
         .put(Session.class, new Session(test, settings, first, new JupiterRerun(context, first)));
@@ -161,10 +162,21 @@ public class PipelineExtension
       return;
     }
     Verdict verdict =
-        review(
-            context,
-            Verifier.conclude(
-                session.test(), session.settings(), observed, session.rerun(), stuck(context)));
+        Verifier.conclude(
+                session.test(),
+                session.settings(),
+                observed,
+                (request, limit) -> {
+                  ActiveRun active = new ActiveRun(request, limit, stuck(context));
+                  try {
+                    session.rerun().run(active);
+                  } catch (Throwable thrown) {
+                    return active.finish(thrown);
+                  }
+                  return active.finish(null);
+                },
+                finding -> false)
+            .verdict();
     if (!Verdicts.publish(context.getUniqueId(), verdict)) {
       warn(session.test(), verdict);
     }
@@ -182,11 +194,6 @@ public class PipelineExtension
         "The test ran no job on the shared cluster, so nothing was checked. Take the environment from"
             + " getExecutionEnvironment(), not from createLocalEnvironment() or a cluster of the test's"
             + " own, do so in the test, a field or @BeforeEach, and execute the job. A test that needs no job is a plain @Test.");
-  }
-
-  /** The verdict to publish and to fail the test by, given the one that the checks reached. */
-  protected Verdict review(ExtensionContext context, Verdict verdict) {
-    return verdict;
   }
 
   private static @Nullable Session session(ExtensionContext context) {
@@ -226,7 +233,7 @@ public class PipelineExtension
         .filter(outcome -> outcome.status() == Outcome.Status.NOT_RUN)
         .map(
             outcome ->
-                outcome.check().id()
+                outcome.check()
                     + (outcome.part() == null ? "" : " " + outcome.part())
                     + " ("
                     + outcome.reason()

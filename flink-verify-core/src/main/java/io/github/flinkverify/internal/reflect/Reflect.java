@@ -1,9 +1,8 @@
 package io.github.flinkverify.internal.reflect;
 
-import io.github.flinkverify.spi.SetupException;
-
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.spi.SetupException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;

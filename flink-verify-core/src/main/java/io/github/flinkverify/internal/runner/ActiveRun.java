@@ -2,12 +2,15 @@ package io.github.flinkverify.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
 import io.github.flinkverify.spi.Engine;
+import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.Fixture;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
-import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
 import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Words;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,11 +18,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a test while it lasts: the engines' parts of it, its fixtures and its time limit. */
@@ -108,28 +108,41 @@ public final class ActiveRun implements Fixture.Scope {
 
   /** Ends the run, after {@code @AfterEach}, given the failure that it has had if any. */
   public FinishedRun finish(@Nullable Throwable failure) {
-    List<Throwable> failures = new ArrayList<>();
-    Stream.of(watchdog.stop(), failure).filter(Objects::nonNull).forEach(failures::add);
+    TimeLimitExceeded exceeded = watchdog.stop();
+    Throwable first = exceeded != null ? exceeded : failure;
+    Throwable death = null;
     Observation seen = Observation.NONE;
     for (Run run : runs) {
       try {
         seen = seen.plus(run.finish());
-        Optional.ofNullable(run.unnoticedFailure()).ifPresent(failures::add);
-      } catch (RuntimeException e) {
-        failures.add(e);
+        death = death != null ? death : run.unnoticedFailure();
+      } catch (RuntimeException | LinkageError e) {
+        seen =
+            seen.plus(
+                new Observation(
+                    List.of(), List.of(Omission.ownFailure(Omission.EVERY_CHECK, e)), List.of()));
       }
     }
     while (!resources.isEmpty()) {
       try {
         resources.pop().close();
       } catch (Exception e) {
-        failures.add(e);
+        seen =
+            seen.plus(
+                new Observation(
+                    List.of(),
+                    List.of(),
+                    List.of("A fixture could not be closed: " + Words.rootCause(e))));
       }
     }
+    FinishedRun.Ending ending =
+        exceeded != null
+            ? FinishedRun.Ending.TIMED_OUT
+            : first == null && death != null
+                ? FinishedRun.Ending.JOB_DIED
+                : FinishedRun.Ending.BY_THE_TEST;
     return new FinishedRun(
-        seen,
-        failures.isEmpty() ? null : failures.get(0),
-        Duration.ofNanos(System.nanoTime() - start));
+        seen, first != null ? first : death, ending, Duration.ofNanos(System.nanoTime() - start));
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.github.flinkverify.internal.runner;
 import io.github.flinkverify.spi.Engine;
 import io.github.flinkverify.spi.Fixture;
 import io.github.flinkverify.spi.SetupException;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;

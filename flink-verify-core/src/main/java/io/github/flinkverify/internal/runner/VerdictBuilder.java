@@ -3,16 +3,18 @@ package io.github.flinkverify.internal.runner;
 import static java.util.Comparator.comparing;
 
 import io.github.flinkverify.Allow;
-import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Checker;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.Result;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.TestCase;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,58 +22,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Gathers a test's findings and outcomes, and applies its allowances and the checks' levels. */
+/** Gathers the results of a test's checks, and applies its allowances and the checks' levels. */
 final class VerdictBuilder {
-
   private final TestCase test;
   private final Settings settings;
+  private final Predicate<Finding> accepted;
   private final List<Finding> findings = new ArrayList<>();
   private final List<Finding> allowed = new ArrayList<>();
   private final Set<Allow> used = new HashSet<>();
-  private final Set<Omission> omissions = new LinkedHashSet<>();
-  private final Set<Check> made = EnumSet.noneOf(Check.class);
-  private final Set<Check> faulted = EnumSet.noneOf(Check.class);
+  private final Map<String, Result> results = new LinkedHashMap<>();
+  private final Set<String> faulted = new LinkedHashSet<>();
   private final Set<String> notices = new LinkedHashSet<>();
   private final Map<String, String> repeatWith = new LinkedHashMap<>();
-  private Predicate<Finding> accepted = finding -> false;
 
-  VerdictBuilder(TestCase test, Settings settings) {
+  /** A verdict that lists the {@code accepted} errors as allowed. They still count as faults. */
+  VerdictBuilder(TestCase test, Settings settings, Predicate<Finding> accepted) {
     this.test = test;
     this.settings = settings;
+    this.accepted = accepted;
+    test.allowances()
+        .forEach(
+            allowance ->
+                Checkers.requireKnown(
+                    checkOf(allowance), "@Allow's \"" + checkOf(allowance) + "\""));
     repeatWith("depth", Words.id(settings.depth()));
-  }
-
-  /** Whether a check, or a part of it, is turned on and not known to be out of reach. */
-  boolean canTry(Check check, @Nullable String part) {
-    return settings.level(check) != Settings.Level.OFF
-        && omissions.stream()
-            .noneMatch(
-                omission -> omission.check() == check && (omission.part() == null || omission.part().equals(part)));
-  }
-
-  /** Lists some errors as allowed. They still count as faults, and so as a failure's cause. */
-  void accept(Predicate<Finding> errors) {
-    accepted = errors;
-  }
-
-  void made(Check check) {
-    made.add(check);
-  }
-
-  void skip(Omission omission) {
-    if (canTry(omission.check(), omission.part())) {
-      omissions.add(omission);
-    }
-  }
-
-  /** Lists as not run the checks that have been neither made nor listed. */
-  void skip(String reason, Check... checks) {
-    Stream.of(checks)
-        .filter(check -> !made.contains(check))
-        .forEach(check -> skip(new Omission(check, reason)));
   }
 
   void note(String notice) {
@@ -82,6 +57,24 @@ final class VerdictBuilder {
     repeatWith.put(Settings.PREFIX + setting, value);
   }
 
+  /** Takes a check's result. One that found another check's fault has not passed. */
+  void add(String check, Result result) {
+    result.findings().forEach(this::add);
+    boolean stoppedShort =
+        result.findings().stream()
+            .anyMatch(it -> it.severity() == Severity.ERROR && !it.check().equals(check));
+    results.put(
+        check,
+        stoppedShort
+            ? Result.notRun(
+                new Omission(
+                    check,
+                    null,
+                    Omission.Cause.INCONCLUSIVE,
+                    "another check's fault fails the test under it"))
+            : result);
+  }
+
   void add(Finding found) {
     Settings.Level level = settings.level(found.check());
     if (level == Settings.Level.OFF) {
@@ -89,7 +82,7 @@ final class VerdictBuilder {
     }
     Finding finding = found;
     for (Allow allowance : test.allowances()) {
-      if (allowance.check() == found.check()
+      if (checkOf(allowance).equals(found.check())
           && (allowance.operator().isEmpty() || allowance.operator().equals(found.operator()))) {
         used.add(allowance);
         if (found.count() <= allowance.upTo()) {
@@ -116,7 +109,7 @@ final class VerdictBuilder {
   }
 
   /** Whether a check has found a fault that the test does not allow, at whatever level. */
-  boolean faulted(Check check) {
+  boolean faulted(String check) {
     return faulted.contains(check);
   }
 
@@ -126,24 +119,18 @@ final class VerdictBuilder {
 
   Verdict close(FinishedRun observed) {
     List<Outcome> outcomes = new ArrayList<>();
-    for (Check check : Check.values()) {
-      boolean ran = faulted(check) || (made.contains(check) && canTry(check, null));
-      if (settings.level(check) == Settings.Level.OFF) {
-        outcomes.add(new Outcome(check, null, Outcome.Status.NOT_RUN, "it is turned off"));
-      }
-      omissions.stream()
-          .filter(omission -> omission.check() == check && (omission.part() != null || !ran))
-          .forEach(
-              omission ->
-                  outcomes.add(
-                      new Outcome(check, omission.part(), Outcome.Status.NOT_RUN, omission.reason())));
-      if (ran) {
-        outcomes.add(
-            new Outcome(
-                check, null, faulted(check) ? Outcome.Status.FAILED : Outcome.Status.PASSED, null));
-        if (observed.passed()) {
-          reportUnused(check);
-        }
+    boolean wouldPass = observed.passed() && !hasErrors();
+    for (Checker checker : Checkers.all()) {
+      List<Outcome> own = outcomes(checker.id());
+      outcomes.addAll(own);
+      boolean ran = own.stream().anyMatch(outcome -> outcome.status() != Outcome.Status.NOT_RUN);
+      if (ran && observed.passed()) {
+        reportUnused(checker.id());
+      } else if (!ran
+          && wouldPass
+          && !settings.storeBaselines()
+          && settings.requiredChecks().contains(checker.id())) {
+        reportRequired(checker.id(), own);
       }
     }
     findings.sort(comparing(Finding::severity));
@@ -156,9 +143,47 @@ final class VerdictBuilder {
         repeatWith);
   }
 
-  private void reportUnused(Check check) {
+  private List<Outcome> outcomes(String check) {
+    Result result = results.get(check);
+    String coverage = result == null ? null : result.coverage();
+    boolean ran = faulted(check) || coverage != null;
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Omission omission : result == null ? List.<Omission>of() : result.omissions()) {
+      if (omission.part() != null || !ran) {
+        outcomes.add(Outcome.notRun(check, omission));
+      }
+    }
+    if (faulted(check)) {
+      outcomes.add(Outcome.failed(check));
+    } else if (coverage != null) {
+      outcomes.add(Outcome.passed(check, coverage));
+    }
+    return outcomes;
+  }
+
+  private void reportRequired(String check, List<Outcome> outcomes) {
+    String reason =
+        outcomes.isEmpty()
+            ? Words.id(settings.depth()) + " depth leaves it out"
+            : outcomes.get(0).reason();
+    String message =
+        "This check is required, and did not run: "
+            + reason
+            + ".\nFix: remove that cause, or mark the test @Allow, or take the check out of "
+            + Settings.PREFIX
+            + "requiredChecks.";
+    Finding finding = new Finding(check, Severity.ERROR, null, 1, message);
+    test.allowances().stream()
+        .filter(allowance -> checkOf(allowance).equals(check))
+        .findFirst()
+        .ifPresentOrElse(
+            allowance -> allowed.add(finding.and("Allowed: " + allowance.reason())),
+            () -> findings.add(finding));
+  }
+
+  private void reportUnused(String check) {
     for (Allow allowance : test.allowances()) {
-      if (allowance.check() == check && !used.contains(allowance)) {
+      if (checkOf(allowance).equals(check) && !used.contains(allowance)) {
         String operator = allowance.operator().isEmpty() ? null : allowance.operator();
         String message =
             "The allowance \""
@@ -167,5 +192,9 @@ final class VerdictBuilder {
         findings.add(new Finding(check, Severity.WARNING, operator, 0, message));
       }
     }
+  }
+
+  private static String checkOf(Allow allowance) {
+    return allowance.check().length == 0 ? allowance.customCheck() : allowance.check()[0].id();
   }
 }

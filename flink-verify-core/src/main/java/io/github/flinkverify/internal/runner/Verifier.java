@@ -1,63 +1,36 @@
 package io.github.flinkverify.internal.runner;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.internal.check.Checks;
-import io.github.flinkverify.internal.check.Upgrade;
-import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Checker;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.ConditionChecker;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.Result;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.Finding;
-import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
-import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.TestCase;
+import io.github.flinkverify.spi.observation.Omission;
 import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
-/** Reaches the verdict on a test whose first run has ended, running it again as its depth asks. */
+/** Reaches the verdict on a test whose first run has ended, running it again as its checks ask. */
 public final class Verifier {
+  private final Settings settings;
+  private final FinishedRun observed;
+  private final VerdictBuilder verdict;
+  private final Reruns test;
 
-  // Growing state is a fault, but it is never why an assertion failed.
-  private static final Set<Check> EXPLANATIONS =
-      EnumSet.of(
-          Check.LATE_EVENTS, Check.STALLED_WATERMARK, Check.UNSTABLE_KEY, Check.SERIALIZATION);
-
-  private Verifier() {}
-
-  /**
-   * Concludes on the test's thread.
-   *
-   * @param stuck hears of a rerun that is past its limit and does not answer interrupts
-   */
-  public static Verdict conclude(
-      TestCase test, Settings settings, FinishedRun observed, Rerun rerun, Consumer<Throwable> stuck) {
-    return conclude(
-        test,
-        settings,
-        observed,
-        (request, limit) -> {
-          ActiveRun active = new ActiveRun(request, limit, stuck);
-          try {
-            rerun.run(active);
-          } catch (Throwable failure) {
-            return active.finish(failure);
-          }
-          return active.finish(null);
-        });
-  }
-
-  static Verdict conclude(
-      TestCase test,
-      Settings settings,
-      FinishedRun observed,
-      BiFunction<RunRequest, Duration, FinishedRun> runner) {
-    return conclude(test, settings, observed, runner, finding -> false);
+  private Verifier(Settings settings, FinishedRun observed, VerdictBuilder verdict, Reruns test) {
+    this.settings = settings;
+    this.observed = observed;
+    this.verdict = verdict;
+    this.test = test;
   }
 
   /**
@@ -65,76 +38,124 @@ public final class Verifier {
    *
    * @param accepted picks the errors that neither fail the test nor keep it from its conditions
    */
-  public static Verdict conclude(
+  public static Conclusion conclude(
       TestCase test,
       Settings settings,
       FinishedRun observed,
       BiFunction<RunRequest, Duration, FinishedRun> runner,
       Predicate<Finding> accepted) {
-    VerdictBuilder verdict = new VerdictBuilder(test, settings);
-    verdict.accept(accepted);
-    Observation seen = observed.observation();
-    seen.notices().forEach(verdict::note);
-    if (seen.jobs().isEmpty()) {
-      return verdict.close(observed);
+    Checkers.requireKnown(settings);
+    Supplier<VerdictBuilder> blank = () -> new VerdictBuilder(test, settings, accepted);
+    VerdictBuilder verdict = blank.get();
+    observed.observation().notices().forEach(verdict::note);
+    if (observed.observation().jobs().isEmpty() && observed.observation().omissions().isEmpty()) {
+      return new Conclusion(verdict.close(observed), observed.failure());
     }
-    Map<Check, List<Finding>> found = Checks.of(seen, settings.depth(), test.boundedKeys());
-    found.keySet().forEach(verdict::made);
-    found.values().forEach(findings -> findings.forEach(verdict::add));
-    boolean quick = settings.depth() == Depth.QUICK;
-    seen.omissions().stream()
-        .filter(omission -> found.containsKey(omission.check()) || isTried(omission.check(), settings))
-        .forEach(verdict::skip);
-
-    Reruns reruns = new Reruns(test.firstRun(settings), test.timeout(settings), observed, runner);
-    UpgradeGate upgrade =
-        new UpgradeGate(reruns, verdict, new BaselineFolder(settings.baselines(), test));
-    if (settings.storeBaselines()) {
-      upgrade.store(observed.passed() && !verdict.hasErrors());
-    } else if (quick) {
-      upgrade.skipForDepth();
-    } else {
-      Upgrade.missingUids(seen).forEach(verdict::add);
-      tryConditions(observed, reruns, verdict, upgrade);
+    Verifier verifier =
+        new Verifier(
+            settings, observed, verdict, new Reruns(test, settings, observed, runner, verdict));
+    Checkers.all().forEach(verifier::check);
+    if (observed.passed() || verifier.explainFailure() || !verifier.isOurDoing()) {
+      return new Conclusion(verdict.close(observed), observed.failure());
     }
-    return verdict.close(observed);
+    return verifier.excuse(blank.get());
   }
 
-  private static void tryConditions(FinishedRun observed, Reruns reruns, VerdictBuilder verdict, UpgradeGate upgrade) {
-    String reason = "the observed run failed";
-    if (!observed.passed()) {
-      boolean hung = observed.failure() instanceof TimeLimitExceeded;
-      if (!hung && EXPLANATIONS.stream().noneMatch(verdict::faulted)) {
-        new Diagnosis(reruns, verdict).run();
-      }
-    } else if (!verdict.hasErrors()) {
-      if (reruns.parallelism() == 1) {
-        verdict.skip("the test runs at parallelism 1", Check.PARALLELISM);
-      }
-      verdict.made(Check.PARALLELISM);
-      verdict.made(Check.OBJECT_REUSE);
-      new Production(reruns, verdict).run();
-      if (!verdict.hasErrors() && !verdict.faulted(Check.RECOVERY)) {
-        upgrade.check();
-      }
-      if (!verdict.hasErrors() && reruns.settings().depth() == Depth.THOROUGH) {
-        new Exploration(reruns, verdict).run();
-      }
-      reason =
-          verdict.hasErrors() ? "an earlier condition failed" : "none of its parts could be applied";
+  private void check(Checker checker) {
+    String id = checker.id();
+    if (!isMade(checker)) {
+      return;
     }
-    verdict.skip(
-        reason,
-        Stream.of(Check.values())
-            .filter(check -> isTried(check, reruns.settings()))
-            .toArray(Check[]::new));
+    if (settings.level(id) == Settings.Level.OFF) {
+      verdict.add(
+          id,
+          Result.notRun(new Omission(id, null, Omission.Cause.INAPPLICABLE, "it is turned off")));
+      return;
+    }
+    verdict.add(
+        id,
+        guarded(
+            () -> checker.check(test), failure -> Result.notRun(Omission.ownFailure(id, failure))));
   }
 
-  private static boolean isTried(Check check, Settings settings) {
-    if (settings.storeBaselines()) {
-      return check == Check.UPGRADE;
+  // Storing baselines takes the checks of the observed run, and no condition but its own.
+  private boolean isMade(Checker checker) {
+    return settings.storeBaselines() && checker instanceof ConditionChecker
+        ? checker.id().equals(Check.UPGRADE.id())
+        : checker.depth().compareTo(settings.depth()) <= 0;
+  }
+
+  /**
+   * Looks for the one circumstance without which the failed test passes, and says if one is known.
+   */
+  private boolean explainFailure() {
+    if (Checkers.all().stream().anyMatch(it -> it.explainsFailure() && verdict.faulted(it.id()))) {
+      return true;
     }
-    return settings.depth() == Depth.THOROUGH
-        || (settings.depth() == Depth.STANDARD && check != Check.ORDERING);
+    // Each try of a test that hangs would take its whole time limit.
+    if (observed.ending() == FinishedRun.Ending.TIMED_OUT) {
+      return false;
+    }
+    for (Checker checker : Checkers.all()) {
+      if (checker instanceof ConditionChecker condition
+          && settings.level(checker.id()) != Settings.Level.OFF) {
+        Optional<Finding> cause =
+            guarded(() -> condition.explainFailure(test), failure -> Optional.empty());
+        if (cause.isPresent()) {
+          verdict.add(cause.get());
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether the test passes when nothing watches its jobs, and fails again when something does. */
+  private boolean isOurDoing() {
+    if (observed.ending() == FinishedRun.Ending.JOB_DIED || verdict.hasErrors()) {
+      return false;
+    }
+    FinishedRun unwatched = test.run(Condition.PLAIN.with(Condition.Change.UNWATCHED));
+    if (!unwatched.passed() || unwatched.observation().applied(Omission.EVERY_CHECK).isEmpty()) {
+      return false;
+    }
+    if (test.plain().passed()) {
+      verdict.note(
+          "It passes when it is simply run again, so its result depends on timing or on what ran before.");
+      return false;
+    }
+    return true;
+  }
+
+  private Conclusion excuse(VerdictBuilder excused) {
+    String reason = "the test fails only while flink-verify watches it";
+    Checkers.all().stream()
+        .filter(this::isMade)
+        .forEach(
+            checker ->
+                excused.add(
+                    checker.id(),
+                    Result.notRun(
+                        new Omission(checker.id(), null, Omission.Cause.OWN_FAILURE, reason))));
+    excused.note(
+        "Unchecked: "
+            + reason
+            + ", so its result is that of a run without. Watched, it fails with: "
+            + observed.summary());
+    return new Conclusion(
+        excused.close(
+            new FinishedRun(
+                observed.observation(), null, FinishedRun.Ending.BY_THE_TEST, observed.took())),
+        null);
+  }
+
+  private static <T> T guarded(Supplier<T> work, Function<Throwable, T> instead) {
+    try {
+      return work.get();
+    } catch (SetupException e) {
+      throw e;
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      return instead.apply(e);
+    }
   }
 }

@@ -2,9 +2,9 @@ package io.github.flinkverify.internal.runner;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
+import io.github.flinkverify.spi.Run;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
@@ -65,14 +65,31 @@ final class Watchdog {
     if (exceeded == null) {
       exceeded =
           new TimeLimitExceeded(
-              limit, test, runs.stream().map(Run::describe).collect(joining("\n")));
-      runs.forEach(Run::abort);
+              limit, test, runs.stream().map(Watchdog::describe).collect(joining("\n")));
+      runs.forEach(Watchdog::abort);
     }
     if (interrupts++ == GRACE_SECONDS) {
       stuck.accept(exceeded);
     }
     test.interrupt();
     next = CLOCK.schedule(this::bark, 1, TimeUnit.SECONDS);
+  }
+
+  // Whatever an engine does wrong here, the test must still be interrupted.
+  private static String describe(Run run) {
+    try {
+      return run.describe();
+    } catch (RuntimeException | LinkageError e) {
+      return "Its jobs cannot be described: " + e;
+    }
+  }
+
+  private static void abort(Run run) {
+    try {
+      run.abort();
+    } catch (RuntimeException | LinkageError e) {
+      // The run is finished afterwards, which cancels its jobs again.
+    }
   }
 
   private static ScheduledThreadPoolExecutor clock() {

@@ -7,12 +7,22 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Deletes folders, which the JDK cannot do in one call. */
+/** Copies and deletes folders, which the JDK cannot do in one call. */
 public final class Folders {
 
   private static final int ATTEMPTS = 5;
 
   private Folders() {}
+
+  /** Copies a folder and all in it to a place that does not exist yet. */
+  public static void copy(Path from, Path to) throws IOException {
+    Files.createDirectories(to);
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, to.resolve(from.relativize(file).toString()));
+      }
+    }
+  }
 
   /** Deletes a folder and all in it, if it exists. Links are removed, not followed. */
   public static void delete(Path folder) throws IOException {

@@ -1,9 +1,8 @@
 package io.github.flinkverify.internal.verdict;
 
-import io.github.flinkverify.spi.Finding;
-
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.spi.Finding;
 import java.util.List;
 
 /**

@@ -1,7 +1,6 @@
 package io.github.flinkverify.internal.verdict;
 
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.time.Duration;
@@ -23,11 +22,6 @@ public final class TimeLimitExceeded extends AssertionError {
             + "\nThread dump:\n"
             + threads());
     setStackTrace(test.getStackTrace());
-  }
-
-  /** The message without the jobs and threads. */
-  public String headline() {
-    return requireNonNull(getMessage()).lines().findFirst().orElseThrow();
   }
 
   // A cluster has dozens of pool threads that wait for work, and they tell nothing.

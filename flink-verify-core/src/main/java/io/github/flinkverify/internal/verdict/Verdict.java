@@ -2,7 +2,6 @@ package io.github.flinkverify.internal.verdict;
 
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
-
 import io.github.flinkverify.spi.observation.Job;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.github.flinkverify.spi.observation;
 import org.jspecify.annotations.Nullable;
 
 /** Something particular that was seen at an operator. Checks decide whether it is a fault. */
-public sealed interface Evidence {
+public interface Evidence {
 
   /** The operator's label. */
   String operator();
@@ -57,7 +57,26 @@ public sealed interface Evidence {
   }
 
   /** A field that had changed while the job ran, and had lost that change after a restore. */
-  record UnsavedField(String operator, String field) implements Evidence {}
+  record UnsavedField(String operator, String field) implements Evidence {
+    /** As a line of a finding. */
+    public String describe() {
+      return "Changed while running, but in no checkpoint: " + field + " in \"" + operator + "\".";
+    }
+  }
+
+  /**
+   * The test waited for this job, named as the operator, to end. So it does not poll for output.
+   */
+  record AwaitedEnd(String operator) implements Evidence {}
+
+  /** A source whose records were all kept from the job. */
+  record InputWithheld(String operator) implements Evidence {}
+
+  /** An operator whose output can rightly depend on which thread comes first, or on the clock. */
+  record TimingDependent(String operator) implements Evidence {}
+
+  /** An operator that flushes or commits when a checkpoint is taken or completed. */
+  record ActsOnCheckpoints(String operator) implements Evidence {}
 
   /**
    * Stored state that today's job cannot use.
@@ -76,4 +95,17 @@ public sealed interface Evidence {
 
   /** A departure from the plain run that took effect, in the user's terms. */
   record Departed(String operator, String description) implements Evidence {}
+
+  /**
+   * A part of the run's condition that took effect. A condition's check cannot pass without it.
+   *
+   * @param operator where it took effect, or empty for the whole job
+   * @param part as an {@link Omission} would name it
+   * @param description what happened, such as "a task failure 3 of 5 records into the input"
+   */
+  record Applied(String operator, String check, String part, String description)
+      implements Evidence {}
+
+  /** A job, named as the operator, that ended with an exception. */
+  record Died(String operator) implements Evidence {}
 }

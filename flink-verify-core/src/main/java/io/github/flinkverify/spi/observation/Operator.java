@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the ids of the operators that feed it
  * @param outputDigest a digest of its output that ignores the order, or 0 if none was taken
  * @param lateness null unless it can discard records for being late
+ * @param examinedFor the ids of the checks for which the engine saw all that this operator did.
+ *     That includes knowing that it can do nothing which concerns them. Any other check is not run.
  */
 public record Operator(
     String id,
@@ -22,7 +24,8 @@ public record Operator(
     long recordsOut,
     long outputDigest,
     @Nullable Lateness lateness,
-    List<StateHistory> states) {
+    List<StateHistory> states,
+    List<String> examinedFor) {
 
   /** What findings call it. */
   public String label() {

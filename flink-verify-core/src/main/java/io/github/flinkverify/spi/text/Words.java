@@ -1,17 +1,24 @@
 package io.github.flinkverify.spi.text;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Numbers, times and causes as findings write them, in any locale. */
 public final class Words {
 
   // Smaller timestamps are made up, and easier to recognise as the number that the test wrote.
   private static final long REAL_TIMESTAMPS = Duration.ofDays(365).toMillis();
+
+  // The words with which JUnit, AssertJ and Hamcrest go from one value to the next.
+  private static final Pattern BETWEEN_VALUES =
+      Pattern.compile("(?= (but:?|to contain|to be|and elements|elements not) )");
 
   private Words() {}
 
@@ -71,5 +78,21 @@ public final class Words {
       root = root.getCause();
     }
     return root;
+  }
+
+  /** An assertion's message, with each long value in it cut, and the words between them kept. */
+  public static String cutMiddles(String message, int limit) {
+    return BETWEEN_VALUES
+        .splitAsStream(message)
+        .limit(6)
+        .map(
+            part -> {
+              int length = part.codePointCount(0, part.length());
+              return length <= limit
+                  ? part
+                  : cut(part, limit * 3 / 4)
+                      + part.substring(part.offsetByCodePoints(0, length - limit / 4));
+            })
+        .collect(joining());
   }
 }

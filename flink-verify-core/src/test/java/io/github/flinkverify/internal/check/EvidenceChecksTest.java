@@ -2,6 +2,9 @@ package io.github.flinkverify.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkverify.internal.check.serialization.Serialization;
+import io.github.flinkverify.internal.check.stalledwatermark.StalledWatermark;
+import io.github.flinkverify.internal.check.unstablekey.UnstableKey;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Observation;

@@ -3,10 +3,10 @@ package io.github.flinkverify.internal.fork;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.FindingsError;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

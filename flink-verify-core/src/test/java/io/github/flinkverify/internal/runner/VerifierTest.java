@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Allow;
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
-import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.TestCase;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Observations;
@@ -90,14 +92,14 @@ class VerifierTest {
 
     assertThat(verify(SOUND, request -> request.parallelism() > 1).errors())
         .map(Finding::check)
-        .containsExactly(Check.PARALLELISM);
+        .containsExactly(Check.PARALLELISM.id());
   }
 
   @Test
   void aFailureThatLateEventsExplainIsNotRunAgain() {
     Verdict verdict = verify(LATE, request -> true);
 
-    assertThat(verdict.errors()).map(Finding::check).containsExactly(Check.LATE_EVENTS);
+    assertThat(verdict.errors()).map(Finding::check).containsExactly(Check.LATE_EVENTS.id());
     assertThat(reruns).isEmpty();
     assertThat(outcomes(verdict)).contains("recovery NOT_RUN");
   }
@@ -141,7 +143,7 @@ class VerifierTest {
 
     Verdict verdict = verify(SOUND, request -> request.condition().baseline() != null);
 
-    assertThat(verdict.errors()).map(Finding::check).containsExactly(Check.UPGRADE);
+    assertThat(verdict.errors()).map(Finding::check).containsExactly(Check.UPGRADE.id());
     assertThat(folder.resolve("test/mark")).hasContent("older");
     assertThat(folder.toFile().list()).containsExactly("test");
   }
@@ -165,21 +167,25 @@ class VerifierTest {
     Function<RunRequest, FinishedRun> run =
         request ->
             new FinishedRun(
-                seen, fails.test(request) ? new AssertionError("wrong") : null, Duration.ZERO);
+                seen,
+                fails.test(request) ? new AssertionError("wrong") : null,
+                FinishedRun.Ending.BY_THE_TEST,
+                Duration.ZERO);
     return Verifier.conclude(
-        test,
-        chosen,
-        run.apply(test.firstRun(chosen)),
-        (request, limit) -> {
-          reruns.add(request);
-          return run.apply(request);
-        },
-        finding -> false);
+            test,
+            chosen,
+            run.apply(test.firstRun(chosen)),
+            (request, limit) -> {
+              reruns.add(request);
+              return run.apply(request);
+            },
+            finding -> false)
+        .verdict();
   }
 
   private static List<String> outcomes(Verdict verdict) {
     return verdict.conditions().stream()
-        .map(outcome -> outcome.check().id() + " " + outcome.status())
+        .map(outcome -> outcome.check() + " " + outcome.status())
         .toList();
   }
 }

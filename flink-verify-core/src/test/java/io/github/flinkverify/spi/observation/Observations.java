@@ -1,6 +1,8 @@
 package io.github.flinkverify.spi.observation;
 
+import io.github.flinkverify.Check;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Small observations for tests. */
 public final class Observations {
@@ -13,7 +15,26 @@ public final class Observations {
   }
 
   public static Operator operator(String uid, Lateness lateness, StateHistory... states) {
-    return new Operator("0", "name", uid, 2, List.of(), 100, 100, 0, lateness, List.of(states));
+    return new Operator(
+        "0",
+        "name",
+        uid,
+        2,
+        List.of(),
+        100,
+        100,
+        0,
+        lateness,
+        List.of(states),
+        Stream.of(
+                Check.LATE_EVENTS,
+                Check.STATE_GROWTH,
+                Check.STALLED_WATERMARK,
+                Check.UNSTABLE_KEY,
+                Check.SERIALIZATION,
+                Check.OBJECT_REUSE)
+            .map(Check::id)
+            .toList());
   }
 
   public static Operator dropping(long count, Disorder disorder) {

@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.jvm;
 
-import io.github.flinkverify.internal.system.Folders;
 import io.github.flinkverify.internal.fork.ForkMain;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.Wire;
+import io.github.flinkverify.internal.system.Folders;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;

@@ -2,17 +2,17 @@ package io.github.flinkverify.maven.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import io.github.flinkverify.internal.verdict.TestResult.Status;
 import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.spi.text.Words;
 import io.github.flinkverify.report.RepeatCommand;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Totals;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -132,7 +132,7 @@ final class Console {
   }
 
   private static String name(Outcome outcome) {
-    return outcome.check().id() + (outcome.part() == null ? "" : " (" + outcome.part() + ")");
+    return outcome.check() + (outcome.part() == null ? "" : " (" + outcome.part() + ")");
   }
 
   private String excerpt(Problem problem) {
@@ -160,7 +160,7 @@ final class Console {
     Verdict verdict = test.verdict();
     Problem problem = test.problem();
     if (verdict != null && !verdict.errors().isEmpty()) {
-      return verdict.errors().stream().map(f -> f.check().id()).distinct().collect(joining(", "));
+      return verdict.errors().stream().map(f -> f.check()).distinct().collect(joining(", "));
     }
     return problem == null
         ? "failed"

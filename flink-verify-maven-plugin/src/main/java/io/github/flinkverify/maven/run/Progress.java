@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.internal.verdict.TestResult;
-import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
+import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

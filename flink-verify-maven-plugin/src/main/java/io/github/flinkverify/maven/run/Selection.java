@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.maven.project.Listing;
+import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -170,7 +170,8 @@ public final class TestRun {
     for (int index = 1; index <= count; index++) {
       workers.add(
           worker(
-              new ForkMessage.Execute(new Split(index, count).of(tests), plan.allConcurrent()), false));
+              new ForkMessage.Execute(new Split(index, count).of(tests), plan.allConcurrent()),
+              false));
     }
     awaitTests(workers);
   }

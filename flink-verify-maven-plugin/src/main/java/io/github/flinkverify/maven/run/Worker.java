@@ -1,9 +1,9 @@
 package io.github.flinkverify.maven.run;
 
-import io.github.flinkverify.internal.verdict.TestResult.Problem;
-import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
+import io.github.flinkverify.internal.verdict.TestResult.Problem;
+import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
 import io.github.flinkverify.maven.jvm.Death;
 import io.github.flinkverify.maven.jvm.Fork;
 import io.github.flinkverify.maven.jvm.Forks;
@@ -34,7 +34,12 @@ final class Worker {
    *
    * @param tentative whether to stop, and blame no test, if one runs out of time or the JVM is lost
    */
-  Worker(ForkMessage request, boolean tentative, Forks forks, CollectedResults results, Duration setupTimeout)
+  Worker(
+      ForkMessage request,
+      boolean tentative,
+      Forks forks,
+      CollectedResults results,
+      Duration setupTimeout)
       throws IOException {
     this.tentative = tentative;
     concurrently = request instanceof ForkMessage.Execute execute && execute.concurrently();

@@ -2,9 +2,9 @@ package io.github.flinkverify.maven.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
+import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.report.SafeText;
 import java.util.List;
 import org.apache.maven.plugin.logging.SystemStreamLog;

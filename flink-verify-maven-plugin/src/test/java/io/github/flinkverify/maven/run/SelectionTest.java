@@ -3,8 +3,8 @@ package io.github.flinkverify.maven.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
+import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

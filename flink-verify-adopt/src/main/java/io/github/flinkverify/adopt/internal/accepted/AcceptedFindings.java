@@ -3,11 +3,11 @@ package io.github.flinkverify.adopt.internal.accepted;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -115,6 +115,7 @@ public final class AcceptedFindings {
     return verdict.conditions().stream()
         .anyMatch(
             outcome ->
-                outcome.check() == entry.check() && outcome.status() != Outcome.Status.NOT_RUN);
+                outcome.check().equals(entry.check())
+                    && outcome.status() != Outcome.Status.NOT_RUN);
   }
 }

@@ -1,11 +1,12 @@
 package io.github.flinkverify.adopt.internal.accepted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.runner.Checkers;
+import io.github.flinkverify.spi.Checker;
 import io.github.flinkverify.spi.Finding;
-import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -18,17 +19,19 @@ import java.util.stream.Stream;
  *
  * @param most the highest count that is accepted
  */
-record Entry(String test, Check check, String operator, long most) {
+record Entry(String test, String check, String operator, long most) {
 
   private static final String ANY = "*";
   // These name the first operator whose output changed, which a race can decide.
-  private static final Set<Check> WHOLE_TEST =
-      EnumSet.of(
-          Check.PARALLELISM,
-          Check.RECOVERY,
-          Check.STATE_BACKEND,
-          Check.OBJECT_REUSE,
-          Check.ORDERING);
+  private static final Set<String> WHOLE_TEST =
+      Stream.of(
+              Check.PARALLELISM,
+              Check.RECOVERY,
+              Check.STATE_BACKEND,
+              Check.OBJECT_REUSE,
+              Check.ORDERING)
+          .map(Check::id)
+          .collect(toSet());
   private static final Pattern SPECIAL =
       Pattern.compile("[|%\\p{Cc}]|^\\p{javaWhitespace}|\\p{javaWhitespace}\\z|^\\*\\z");
   // SQL numbers its operators across the JVM, so the numbers depend on which tests came before.
@@ -40,7 +43,7 @@ record Entry(String test, Check check, String operator, long most) {
         escape(test),
         finding.check(),
         WHOLE_TEST.contains(finding.check()) ? ANY : operator(finding),
-        finding.check() == Check.LATE_EVENTS ? finding.count() : Long.MAX_VALUE);
+        finding.check().equals(Check.LATE_EVENTS.id()) ? finding.count() : Long.MAX_VALUE);
   }
 
   /**
@@ -53,17 +56,12 @@ record Entry(String test, Check check, String operator, long most) {
     if (cells.size() != 4 || cells.contains("")) {
       throw new IllegalArgumentException("it must read \"test | check | operator | count\"");
     }
-    Check check =
-        Stream.of(Check.values())
-            .filter(it -> it.id().equals(cells.get(1)))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "\""
-                            + cells.get(1)
-                            + "\" is none of the checks "
-                            + Stream.of(Check.values()).map(Check::id).collect(joining(", "))));
+    String check = cells.get(1);
+    List<String> known = Checkers.all().stream().map(Checker::id).toList();
+    if (!known.contains(check)) {
+      throw new IllegalArgumentException(
+          "\"" + check + "\" is none of the checks " + String.join(", ", known));
+    }
     String count = cells.get(3);
     if (!count.matches("\\*|\\d{1,18}")) {
       throw new IllegalArgumentException("the count \"" + count + "\" must be a whole number or *");
@@ -84,7 +82,7 @@ record Entry(String test, Check check, String operator, long most) {
 
   /** Whether it accepts a finding of its test. */
   boolean covers(Finding finding) {
-    return check == finding.check()
+    return check.equals(finding.check())
         && (operator.equals(ANY) || operator.equals(operator(finding)))
         && finding.count() <= most;
   }
@@ -96,7 +94,7 @@ record Entry(String test, Check check, String operator, long most) {
 
   String line() {
     return String.join(
-        " | ", test, check.id(), operator, most == Long.MAX_VALUE ? ANY : Long.toString(most));
+        " | ", test, check, operator, most == Long.MAX_VALUE ? ANY : Long.toString(most));
   }
 
   private static String operator(Finding finding) {

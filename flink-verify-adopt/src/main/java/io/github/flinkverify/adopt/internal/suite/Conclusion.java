@@ -1,12 +1,12 @@
 package io.github.flinkverify.adopt.internal.suite;
 
 import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
-import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.internal.runner.Verifier;
 import io.github.flinkverify.internal.verdict.FindingsError;
 import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.internal.runner.FinishedRun;
-import io.github.flinkverify.internal.runner.TestCase;
-import io.github.flinkverify.internal.runner.Verifier;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.TestCase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +25,12 @@ record Conclusion(Verdict verdict, List<String> remarks, @Nullable Throwable fai
       AcceptedFindings accepted) {
     Verdict verdict =
         Verifier.conclude(
-            test, settings, observed, reruns::observed, error -> accepted.covers(test.id(), error));
+                test,
+                settings,
+                observed,
+                reruns::observed,
+                error -> accepted.covers(test.id(), error))
+            .verdict();
     Throwable failure = observed.failure();
     if (!verdict.errors().isEmpty()) {
       return new Conclusion(

@@ -1,22 +1,23 @@
 package io.github.flinkverify.adopt.internal.suite;
 
-import io.github.flinkverify.Check;
 import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.adopt.internal.watch.ObservedJobs;
 import io.github.flinkverify.adopt.internal.watch.WatchedTest;
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.internal.fork.Suite;
 import io.github.flinkverify.internal.junit.Verdicts;
-import io.github.flinkverify.internal.runner.FinishedRun;
-import io.github.flinkverify.internal.runner.TestCase;
+import io.github.flinkverify.internal.runner.Checkers;
+import io.github.flinkverify.internal.verdict.Outcome;
+import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Checker;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.TestCase;
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
@@ -125,8 +126,13 @@ final class FirstPass implements TestExecutionListener {
 
   private static Verdict unchecked(List<String> escapes) {
     List<Outcome> outcomes =
-        Stream.of(Check.values())
-            .map(check -> new Outcome(check, null, Outcome.Status.NOT_RUN, escapes.get(0)))
+        Checkers.all().stream()
+            .map(Checker::id)
+            .map(
+                check ->
+                    Outcome.notRun(
+                        check,
+                        new Omission(check, null, Omission.Cause.UNSUPPORTED, escapes.get(0))))
             .toList();
     return new Verdict(List.of(), List.of(), outcomes, notices(escapes), List.of(), Map.of());
   }

@@ -3,7 +3,7 @@ package io.github.flinkverify.adopt.internal.suite;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.PipelineTest;
-import io.github.flinkverify.internal.runner.TestCase;
+import io.github.flinkverify.spi.TestCase;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,11 +1,11 @@
 package io.github.flinkverify.adopt.internal.suite;
 
 import io.github.flinkverify.adopt.internal.watch.ObservedJobs;
-import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.internal.junit.Verdicts;
-import io.github.flinkverify.spi.observation.Observation;
-import io.github.flinkverify.internal.runner.FinishedRun;
 import io.github.flinkverify.internal.runner.ActiveRun;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.observation.Observation;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +80,8 @@ record SoloRuns(Launcher launcher, TestIdentifier test) {
     }
 
     private static FinishedRun withNoJob(@Nullable Throwable failure) {
-      return new FinishedRun(Observation.NONE, failure, Duration.ZERO);
+      return new FinishedRun(
+          Observation.NONE, failure, FinishedRun.Ending.BY_THE_TEST, Duration.ZERO);
     }
   }
 }

@@ -5,11 +5,11 @@ import io.github.flinkverify.adopt.internal.flink.ClusterSlots;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
 import io.github.flinkverify.datastream.internal.run.FlinkRun;
 import io.github.flinkverify.datastream.internal.run.WatchedJob;
+import io.github.flinkverify.internal.runner.ActiveRun;
 import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.observation.Omission;
-import io.github.flinkverify.internal.runner.FinishedRun;
-import io.github.flinkverify.internal.runner.ActiveRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,8 +49,8 @@ public final class ObservedJobs {
   /** Ends the run, given the test's failure if it had one. */
   public FinishedRun finish(@Nullable Throwable failure) {
     if (usesClient) {
-      run.report(new Omission(Check.RECOVERY, NEEDS_ITS_ID));
-      run.report(new Omission(Check.UPGRADE, NEEDS_ITS_ID));
+      run.report(Omission.unsupported(Check.RECOVERY, NEEDS_ITS_ID));
+      run.report(Omission.unsupported(Check.UPGRADE, NEEDS_ITS_ID));
       // The client may have shown the test a failure that it expected.
       run.jobs().forEach(WatchedJob::notice);
     }

@@ -23,7 +23,9 @@ public final class WatchedTest {
   private boolean closed;
 
   private WatchedTest(
-      @Nullable WatchedTest parent, boolean handsOff, @Nullable Function<Thread, ActiveRun> opener) {
+      @Nullable WatchedTest parent,
+      boolean handsOff,
+      @Nullable Function<Thread, ActiveRun> opener) {
     this.parent = parent;
     this.handsOff = handsOff;
     this.opener = opener;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.internal.verdict.Outcome;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,7 +158,7 @@ class AcceptedFindingsTest {
   private static Verdict verdict(Finding... allowed) {
     List<Outcome> outcomes =
         Stream.of(Check.LATE_EVENTS, Check.STATE_GROWTH)
-            .map(check -> new Outcome(check, null, Outcome.Status.PASSED, null))
+            .map(check -> Outcome.passed(check.id(), "all"))
             .toList();
     return new Verdict(List.of(), List.of(allowed), outcomes, List.of(), List.of(), Map.of());
   }

@@ -3,10 +3,10 @@ package io.github.flinkverify.internal.fork.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Finding;
-import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Severity;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

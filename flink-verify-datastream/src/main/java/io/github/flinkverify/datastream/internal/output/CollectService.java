@@ -36,7 +36,8 @@ public final class CollectService {
     }
 
     List<byte[]> take() {
-      List<byte[]> records = collectedOutput.take().stream().map(entry -> entry.bytes().array()).toList();
+      List<byte[]> records =
+          collectedOutput.take().stream().map(entry -> entry.bytes().array()).toList();
       offset += records.size();
       return records;
     }

@@ -28,7 +28,9 @@ public final class CollectingSink extends AbstractStreamOperator<Object>
   /** A sink whose {@code group} gives the group of the record at hand. */
   @SuppressWarnings("deprecation")
   public CollectingSink(
-      StreamOperatorParameters<Object> parameters, CollectedOutput collectedOutput, Supplier<@Nullable Object> group) {
+      StreamOperatorParameters<Object> parameters,
+      CollectedOutput collectedOutput,
+      Supplier<@Nullable Object> group) {
     this.collectedOutput = collectedOutput;
     this.group = group;
     serializer =

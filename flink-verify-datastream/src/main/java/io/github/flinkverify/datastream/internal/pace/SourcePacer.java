@@ -98,7 +98,8 @@ public final class SourcePacer {
   /** Whether the sources stand at the cut, or have all ended short of it. */
   public synchronized boolean isAtCut() {
     return started
-        && gates.stream().allMatch(gate -> gate.state == SourceGate.State.ENDED || standsAtCut(gate));
+        && gates.stream()
+            .allMatch(gate -> gate.state == SourceGate.State.ENDED || standsAtCut(gate));
   }
 
   /** Whether every source has ended or, in lock-step, has had nothing to emit for a while. */
@@ -189,7 +190,8 @@ public final class SourcePacer {
     if (gate.state == SourceGate.State.ENDED) {
       return !holdsEnds;
     }
-    return !stopsAtCut(gate) && (!lockStep || gate == holder || gate.state == SourceGate.State.SILENT);
+    return !stopsAtCut(gate)
+        && (!lockStep || gate == holder || gate.state == SourceGate.State.SILENT);
   }
 
   synchronized boolean spend(SourceGate gate) {

@@ -1,8 +1,8 @@
 package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
-import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
+import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Layout;
 import io.github.flinkverify.datastream.internal.plan.Node;

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.probe;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.Histories;
 import io.github.flinkverify.datastream.internal.state.StateSampler;
@@ -40,14 +41,19 @@ public final class JobObserver {
                     .advice()
                     .takesUid())
         .forEach(operator -> evidence.add(new Evidence.NoUid(operator.label())));
-    return new Job(
-        job.plan().graph().getName(),
-        sources.stream().mapToLong(Operator::recordsOut).sum(),
-        job.request().condition().baseline() == null
-            ? 0
-            : sources.stream().mapToLong(Operator::outputDigest).sum(),
-        operators,
-        evidence);
+    Job seen =
+        new Job(
+            job.plan().graph().getName(),
+            sources.stream().mapToLong(Operator::recordsOut).sum(),
+            job.request().condition().baseline() == null
+                ? 0
+                : sources.stream().mapToLong(Operator::outputDigest).sum(),
+            operators,
+            evidence);
+    for (OperatorSupport support : OperatorSupports.ALL) {
+      seen = support.conclude(job, seen);
+    }
+    return seen;
   }
 
   /** The disorder that reaches each operator that can drop late records. */
@@ -102,7 +108,15 @@ public final class JobObserver {
         instances.stream().mapToLong(OperatorProbe::recordsOut).sum(),
         instances.stream().mapToLong(instance -> instance.tap().digest()).sum(),
         terms == null ? null : job.lateness(node).lateness(job.disorder(node), true, terms),
-        instances.isEmpty() ? List.of() : Histories.of(samplers, instances.get(0).advice()));
+        instances.isEmpty() ? List.of() : Histories.of(samplers, instances.get(0).advice()),
+        Stream.of(
+                Check.LATE_EVENTS,
+                Check.STATE_GROWTH,
+                Check.STALLED_WATERMARK,
+                Check.UNSTABLE_KEY,
+                Check.SERIALIZATION)
+            .map(Check::id)
+            .toList());
   }
 
   private static Lateness.@Nullable Terms lateTerms(JobProbe job, Node node) {

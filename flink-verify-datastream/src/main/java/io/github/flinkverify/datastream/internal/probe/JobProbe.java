@@ -6,15 +6,16 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Node;
-import io.github.flinkverify.datastream.internal.time.WatermarkedStream;
 import io.github.flinkverify.datastream.internal.time.ManualClock;
+import io.github.flinkverify.datastream.internal.time.WatermarkedStream;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Evidence;
-import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -125,7 +126,7 @@ public final class JobProbe {
   /** Whether keys, types and silences are looked at. */
   boolean triesTypes() {
     return request.settings().depth() != Depth.QUICK
-        && (request.observed() == null || request.condition().explaining());
+        && (request.observed() == null || request.condition().has(Condition.Change.EXPLAINING));
   }
 
   List<Evidence> evidence() {

@@ -40,10 +40,9 @@ final class KeyWatch implements OperatorProbe.RecordListener {
       KeyStability.of(record.getValue(), selector, label, probe.settings()).ifPresent(job::report);
     } catch (ReflectiveOperationException e) {
       job.report(
-          new Omission(
-              Check.UNSTABLE_KEY,
-              "for \"" + label + "\"",
-              "its key cannot be copied: " + Words.rootCause(e)));
+          Omission.unsupported(
+                  Check.UNSTABLE_KEY, "its key cannot be copied: " + Words.rootCause(e))
+              .of("for \"" + label + "\""));
     }
   }
 }

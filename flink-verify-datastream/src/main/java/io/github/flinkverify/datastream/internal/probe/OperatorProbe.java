@@ -9,6 +9,7 @@ import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.Advice;
 import io.github.flinkverify.datastream.internal.state.StateSampler;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Lateness;
@@ -161,7 +162,9 @@ public final class OperatorProbe {
   /** The digest of each field of the user's code. It is empty unless the run explains a failure. */
   public Map<String, Long> fields() {
     Object code =
-        task.job().request().condition().explaining() ? Operators.userCode(operator()) : null;
+        task.job().request().condition().has(Condition.Change.EXPLAINING)
+            ? Operators.userCode(operator())
+            : null;
     Map<String, Long> digests = new TreeMap<>();
     if (code != null) {
       UserValues.ownFields(code)

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.probe;
 
+import io.github.flinkverify.spi.observation.Job;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** Knows one family of operators. It is found through {@link java.util.ServiceLoader}. */
@@ -10,4 +11,9 @@ public interface OperatorSupport {
 
   /** Looks at an operator instance that has been made and not yet opened, on its task's thread. */
   default void attach(OperatorProbe probe) {}
+
+  /** Adds to what was seen of a job whose tasks have ended, on the test's thread. */
+  default Job conclude(JobProbe job, Job seen) {
+    return seen;
+  }
 }

@@ -43,7 +43,9 @@ class OutputTap {
     this.chained = chained;
     JobProbe job = probe.task().job();
     Condition condition = job.request().condition();
-    digesting = condition.explaining() || (condition.baseline() != null && probe.node().isSource());
+    digesting =
+        condition.has(Condition.Change.EXPLAINING)
+            || (condition.baseline() != null && probe.node().isSource());
     TypeSerializer<Object> serializer =
         job.triesTypes() ? parameters.getStreamConfig().getTypeSerializerOut(probe.loader()) : null;
     roundTrips =

@@ -61,7 +61,8 @@ public final class ProbeFactory
       StreamOperatorParameters<Object> given, TaskProbe task, OperatorProbe probe)
       throws Exception {
     if (probe.node().role() == Node.Role.COLLECTOR) {
-      return new CollectingSink(given, task.job().collectedOutput(probe.node()), task::currentGroup);
+      return new CollectingSink(
+          given, task.job().collectedOutput(probe.node()), task::currentGroup);
     }
     StreamOperatorFactory<Object> factory =
         load(given.getContainingTask().getUserCodeClassLoader());

@@ -112,8 +112,7 @@ final class Reordering {
     for (Held waiting : held.stream().filter(due).toList()) {
       held.remove(waiting);
       SourcePacer pacer = probe.task().deployment().pacer();
-      if (waiting.passed > 0
-          || (pacer.emitted() > waiting.position && pacer.hasSeveralSources())) {
+      if (waiting.passed > 0 || (pacer.emitted() > waiting.position && pacer.hasSeveralSources())) {
         String others =
             waiting.passed == 0
                 ? "later records of another input"

@@ -25,7 +25,10 @@ final class Silences {
   private final Map<OperatorProbe, Look> looks = new ConcurrentHashMap<>();
 
   /** An origin's open lanes by name, and where every lane of the job stood at that time. */
-  private record Look(Map<String, WatermarkedStream> open, Map<WatermarkedStream, WatermarkedStream.Standing> all, boolean ended) {}
+  private record Look(
+      Map<String, WatermarkedStream> open,
+      Map<WatermarkedStream, WatermarkedStream.Standing> all,
+      boolean ended) {}
 
   Silences(JobProbe job) {
     this.job = job;
@@ -39,7 +42,10 @@ final class Silences {
     Map<WatermarkedStream, WatermarkedStream.Standing> all = new HashMap<>();
     job.plan().nodes().stream()
         .filter(Node::isOrigin)
-        .forEach(node -> watermarkedStreams(node).forEach(watermarked -> all.put(watermarked, watermarked.standing())));
+        .forEach(
+            node ->
+                watermarkedStreams(node)
+                    .forEach(watermarked -> all.put(watermarked, watermarked.standing())));
     looks.put(origin, new Look(openStreams(origin), all, ended));
   }
 
@@ -68,7 +74,12 @@ final class Silences {
   }
 
   private static Optional<Evidence> silence(
-      Node consumer, long firstTimer, String name, WatermarkedStream watermarked, List<WatermarkedStream> feeding, Look look) {
+      Node consumer,
+      long firstTimer,
+      String name,
+      WatermarkedStream watermarked,
+      List<WatermarkedStream> feeding,
+      Look look) {
     WatermarkedStream.Standing own = look.all().get(watermarked);
     List<WatermarkedStream.Standing> others =
         feeding.stream()
@@ -83,7 +94,8 @@ final class Silences {
         || (look.ended() && events < EVENTS_BEFORE_ITS_END)) {
       return Optional.empty();
     }
-    long elsewhere = others.stream().mapToLong(WatermarkedStream.Standing::watermark).max().orElseThrow();
+    long elsewhere =
+        others.stream().mapToLong(WatermarkedStream.Standing::watermark).max().orElseThrow();
     return Optional.of(
         new Evidence.Silence(
             consumer.label(),
@@ -110,7 +122,8 @@ final class Silences {
   }
 
   private Stream<WatermarkedStream> watermarkedStreams(Node origin) {
-    return job.instances(origin).stream().flatMap(instance -> instance.origin().watermarkedStreams().stream());
+    return job.instances(origin).stream()
+        .flatMap(instance -> instance.origin().watermarkedStreams().stream());
   }
 
   private Map<String, WatermarkedStream> openStreams(OperatorProbe origin) {
@@ -130,9 +143,12 @@ final class Silences {
             && watermarkedStreams.get(0).standing().events() == 0
             && (!splits.isEmpty() || origin.tap().records() > 0);
     if (bySplit) {
-      splits.forEach((split, watermarked) -> named.put("partition \"" + split + "\" of " + whole, watermarked));
+      splits.forEach(
+          (split, watermarked) ->
+              named.put("partition \"" + split + "\" of " + whole, watermarked));
     } else if (!watermarkedStreams.isEmpty()) {
-      boolean allSilent = watermarkedStreams(node).allMatch(watermarked -> watermarked.standing().events() == 0);
+      boolean allSilent =
+          watermarkedStreams(node).allMatch(watermarked -> watermarked.standing().events() == 0);
       named.put(
           allSilent || node.parallelism() == 1
               ? "input " + whole

@@ -101,6 +101,8 @@ final class StateWatch implements OperatorProbe.RecordListener {
     probe
         .task()
         .job()
-        .report(new Omission(Check.STATE_GROWTH, "for \"" + probe.node().label() + "\"", reason));
+        .report(
+            Omission.unsupported(Check.STATE_GROWTH, reason)
+                .of("for \"" + probe.node().label() + "\""));
   }
 }

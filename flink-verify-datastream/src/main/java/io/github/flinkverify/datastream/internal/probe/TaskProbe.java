@@ -6,6 +6,7 @@ import io.github.flinkverify.datastream.internal.flink.Tasks;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.time.TaskClock;
+import io.github.flinkverify.spi.Condition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class TaskProbe {
     // A batch job is never quiet before its end, and Flink looks at the class of its partitions.
     writers = job().plan().isBatch() ? List.of() : Tasks.tapOutputs(task, this::wrote);
     StateBackend backend = Tasks.stateBackend(task);
-    if (job().request().condition().otherStateBackend()) {
+    if (job().request().condition().has(Condition.Change.OTHER_STATE_BACKEND)) {
       backend = Backends.other(backend, task, job().takesOnlySavepoints());
     }
     Tasks.useStateBackend(task, job().clock() == null ? backend : clock.serve(backend));

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
-import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.pace.InputPosition;
+import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.plan.Layout;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
@@ -15,15 +15,16 @@ import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.probe.TaskProbe;
 import io.github.flinkverify.datastream.internal.probe.Watermarks;
-import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.internal.system.Threads;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.spi.observation.Disorder;
-import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.text.Words;
 import java.nio.file.Files;
@@ -91,10 +92,16 @@ public final class Crashes {
       request.condition().crashes().stream()
           .filter(
               crash ->
+                  crash.kind() == Condition.Crash.Kind.DEATH
+                      || crash.kind() == Condition.Crash.Kind.STOP)
+          .filter(
+              crash ->
                   crash.rescale() == Condition.Rescale.SAME
                       || Omissions.whyNoRescale(job, crash.rescale(), pinned()) == null)
           .forEach(
-              crash -> pending.add(new Planned(new InputPosition(crash.records(input)), crash.rescale())));
+              crash ->
+                  pending.add(
+                      new Planned(new InputPosition(crash.records(input)), crash.rescale())));
     }
   }
 
@@ -120,6 +127,12 @@ public final class Crashes {
     Deployment deployment = job.current();
     recordsBefore += deployment.pacer().emitted();
     pending.poll();
+    probe.report(
+        new Evidence.Applied(
+            "",
+            (baseline == null ? Check.RECOVERY : Check.UPGRADE).id(),
+            next.rescale().phrase(),
+            "a restore " + next.rescale().phrase()));
     if (baseline != null && baseline.isStoring()) {
       baseline.store(
           Checkpoints.folder(savepoint),
@@ -214,7 +227,8 @@ public final class Crashes {
       pending.forEach(
           it ->
               probe.report(
-                  new Omission(check, baseline == null ? it.rescale().phrase() : null, reason)));
+                  Omission.unsupported(check, reason)
+                      .of(baseline == null ? it.rescale().phrase() : null)));
       pending.clear();
     }
     reportSourcesThatStartOver();

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
@@ -9,14 +10,16 @@ import io.github.flinkverify.datastream.internal.plan.Layout;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.datastream.internal.probe.JobObserver;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
-import io.github.flinkverify.datastream.internal.probe.ProbeFactory;
 import io.github.flinkverify.datastream.internal.probe.OperatorSupports;
+import io.github.flinkverify.datastream.internal.probe.ProbeFactory;
 import io.github.flinkverify.datastream.internal.time.ManualClock;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -235,9 +238,11 @@ public final class FlinkRun implements Run {
       Supplier<Cluster> starting)
       throws Exception {
     boolean reusesObjects = graph.getExecutionConfig().isObjectReuseEnabled();
-    if (request.condition().withoutObjectReuse()) {
-      graph.getExecutionConfig().disableObjectReuse();
-      graph.getJobConfiguration().set(PipelineOptions.OBJECT_REUSE, false);
+    if (request.condition().has(Condition.Change.OTHER_OBJECT_REUSE)) {
+      graph
+          .getExecutionConfig()
+          .configure(new Configuration().set(PipelineOptions.OBJECT_REUSE, !reusesObjects), loader);
+      graph.getJobConfiguration().set(PipelineOptions.OBJECT_REUSE, !reusesObjects);
     }
     Observation observed = request.observed();
     if (observed != null && !Omissions.restarted(observed)) {
@@ -276,6 +281,16 @@ public final class FlinkRun implements Run {
             cluster.slots() - taken,
             loader,
             reusesObjects);
+    if (reusesObjects != request.condition().has(Condition.Change.OTHER_OBJECT_REUSE)) {
+      job.probe()
+          .report(new Evidence.Applied("", Check.OBJECT_REUSE.id(), "", "object reuse turned on"));
+    }
+    if (request.condition().has(Condition.Change.OTHER_STATE_BACKEND)) {
+      job.probe()
+          .report(
+              new Evidence.Applied(
+                  "", Check.STATE_BACKEND.id(), "", "the other of the heap and RocksDB"));
+    }
     job.onFailure(failure::complete);
     job.start();
     jobs.add(job);

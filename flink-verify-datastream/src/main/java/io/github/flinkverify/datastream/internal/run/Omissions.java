@@ -7,11 +7,11 @@ import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Layout;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
+import io.github.flinkverify.internal.reflect.Reflect;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Depth;
-import io.github.flinkverify.internal.reflect.Reflect;
-import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,16 +50,15 @@ final class Omissions {
                         omissions.stream()
                             .anyMatch(
                                 it ->
-                                    it.check() == omission.check()
-                                        && (it.part() == null || it.part().equals(omission.part()))));
+                                    it.check().equals(omission.check())
+                                        && (it.part() == null
+                                            || it.part().equals(omission.part()))));
         if (everywhere || jobs.get(i).probe().omissions().contains(omission)) {
           all.add(omission);
-        } else if (omission.check() != Check.OBJECT_REUSE) {
+        } else if (!omission.concerns(Check.OBJECT_REUSE.id())) {
           all.add(
-              new Omission(
-                  omission.check(),
-                  (omission.part() == null ? "" : omission.part() + " ") + "for job " + (i + 1),
-                  omission.reason()));
+              omission.of(
+                  (omission.part() == null ? "" : omission.part() + " ") + "for job " + (i + 1)));
         }
       }
     }
@@ -67,7 +66,8 @@ final class Omissions {
   }
 
   static List<Omission> noRestore(String reason) {
-    return List.of(new Omission(Check.RECOVERY, reason), new Omission(Check.UPGRADE, reason));
+    return List.of(
+        Omission.unsupported(Check.RECOVERY, reason), Omission.unsupported(Check.UPGRADE, reason));
   }
 
   static @Nullable String whyNoRestore(JobPlan plan) {
@@ -132,7 +132,7 @@ final class Omissions {
     List<Omission> omissions = new ArrayList<>(probe.omissions());
     if (job.current().failedOver()) {
       omissions.addAll(noRestore(RESTARTS));
-      omissions.add(new Omission(Check.ORDERING, RESTARTS));
+      omissions.add(Omission.unsupported(Check.ORDERING, RESTARTS));
     }
     if (probe.request().observed() != null) {
       return omissions;
@@ -144,7 +144,8 @@ final class Omissions {
               Check.STALLED_WATERMARK,
               Check.STATE_BACKEND,
               Check.ORDERING)
-          .forEach(check -> omissions.add(new Omission(check, "the job runs in batch mode")));
+          .forEach(
+              check -> omissions.add(Omission.inapplicable(check, "the job runs in batch mode")));
     }
     if (probe.request().settings().depth() == Depth.QUICK
         && !probe.request().settings().storeBaselines()) {
@@ -158,19 +159,18 @@ final class Omissions {
     for (Condition.Rescale rescale : List.of(Condition.Rescale.HIGHER, Condition.Rescale.LOWER)) {
       String reason = noRestore != null ? null : whyNoRescale(job, rescale, job.crashes().pinned());
       if (reason != null) {
-        omissions.add(new Omission(Check.RECOVERY, rescale.phrase(), reason));
+        omissions.add(Omission.unsupported(Check.RECOVERY, reason).of(rescale.phrase()));
       }
     }
     if (!HAS_ROCKSDB) {
       omissions.add(
-          new Omission(Check.STATE_BACKEND, "flink-statebackend-rocksdb is not on the test classpath"));
+          Omission.unsupported(
+              Check.STATE_BACKEND, "flink-statebackend-rocksdb is not on the test classpath"));
     }
-    if (!job.reusesObjects()) {
-      omissions.add(new Omission(Check.OBJECT_REUSE, "the job does not turn object reuse on"));
-    }
+
     if (plan.isScripted() || !job.finished()) {
       omissions.add(
-          new Omission(
+          Omission.inapplicable(
               Check.ORDERING,
               plan.isScripted()
                   ? "the script fixes the order of arrival"

@@ -86,7 +86,10 @@ final class StoredState {
     }
     Files.write(
         folder.resolve(DESCRIPTION),
-        StateSchema.of(probe.plan(), job.current(), position == null ? new InputPosition(records) : position)
+        StateSchema.of(
+                probe.plan(),
+                job.current(),
+                position == null ? new InputPosition(records) : position)
             .write());
   }
 
@@ -163,7 +166,8 @@ final class StoredState {
               : job.current().instances(node)) {
         for (StateValues.Named state : StateValues.of(instance.operator())) {
           TypeSerializer<Object> serializer = state.serializer().duplicate();
-          long keys = state.entries().get().mapToLong(entry -> UserValues.digest(entry.key())).sum();
+          long keys =
+              state.entries().get().mapToLong(entry -> UserValues.digest(entry.key())).sum();
           long values =
               state
                   .entries()

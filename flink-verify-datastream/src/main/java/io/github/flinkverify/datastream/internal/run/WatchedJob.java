@@ -184,7 +184,9 @@ public final class WatchedJob {
         .collectedOutputs()
         .values()
         .forEach(
-            collectedOutput -> collectedOutput.restart(graph.isCheckpointingEnabled() && !probe.plan().isScripted()));
+            collectedOutput ->
+                collectedOutput.restart(
+                    graph.isCheckpointingEnabled() && !probe.plan().isScripted()));
     crashes.prepare(deployment);
     JobClassLoaders.share(loader, graph, cluster.flink());
 

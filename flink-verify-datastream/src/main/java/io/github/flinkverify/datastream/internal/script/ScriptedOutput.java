@@ -112,7 +112,8 @@ public final class ScriptedOutput<T> {
   private CollectedOutput collectedOutput() {
     if (collectedOutput == null) {
       JobProbe probe = driver.job().probe();
-      collectedOutput = requireNonNull(probe.collectedOutputs().get(probe.plan().node(sink.getId()).index()));
+      collectedOutput =
+          requireNonNull(probe.collectedOutputs().get(probe.plan().node(sink.getId()).index()));
     }
     return collectedOutput;
   }

@@ -48,7 +48,10 @@ public final class EagerStrategy implements WatermarkStrategy<Object> {
    * @param periodic false if the job has turned periodic watermarks off, so that none may be asked
    *     for
    */
-  public EagerStrategy(WatermarkStrategy<Object> strategy, boolean periodic, Supplier<WatermarkedStream> watermarkedStreams) {
+  public EagerStrategy(
+      WatermarkStrategy<Object> strategy,
+      boolean periodic,
+      Supplier<WatermarkedStream> watermarkedStreams) {
     this.strategy = strategy;
     this.periodic = periodic;
     this.watermarkedStreams = watermarkedStreams;
@@ -92,7 +95,8 @@ public final class EagerStrategy implements WatermarkStrategy<Object> {
     private final boolean periodic;
     private final Watching watching = new Watching();
 
-    private Generator(WatermarkGenerator<Object> own, WatermarkedStream watermarked, boolean periodic) {
+    private Generator(
+        WatermarkGenerator<Object> own, WatermarkedStream watermarked, boolean periodic) {
       this.own = own;
       this.watermarked = watermarked;
       this.periodic = periodic;

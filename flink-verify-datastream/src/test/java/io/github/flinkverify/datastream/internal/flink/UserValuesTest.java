@@ -40,7 +40,8 @@ class UserValuesTest {
 
   @Test
   void aDifferenceNamesItsFieldAndCanLeaveOutTransientOnes() {
-    assertThat(UserValues.difference(List.of(new Cached(1, "a")), List.of(new Cached(1, null)), true))
+    assertThat(
+            UserValues.difference(List.of(new Cached(1, "a")), List.of(new Cached(1, null)), true))
         .isEqualTo(".text");
     assertThat(UserValues.difference(new Cached(1, "a"), new Cached(1, null), false)).isNull();
   }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.internal.reflect.Reflect;
-import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.kafka.internal.source.Positions.Cursor;
 import io.github.flinkverify.kafka.internal.source.Positions.Partition;
+import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.text.Words;
 import java.util.HashMap;
 import java.util.List;

@@ -2,14 +2,14 @@ package io.github.flinkverify.spark.internal.query;
 
 import static java.util.Comparator.comparingLong;
 
+import io.github.flinkverify.spark.internal.spark.InternalRows;
+import io.github.flinkverify.spark.internal.spark.OperatorInput;
+import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
+import io.github.flinkverify.spark.internal.spark.Tap;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.DisorderRecorder;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
-import io.github.flinkverify.spark.internal.spark.OperatorInput;
-import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
-import io.github.flinkverify.spark.internal.spark.InternalRows;
-import io.github.flinkverify.spark.internal.spark.Tap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -139,7 +139,8 @@ final class InputWatch {
 
   private void report(Arrival arrival, LatenessRecorder lateness) {
     InternalRow row = arrival.row;
-    Supplier<String> text = () -> settings.sample(row == null ? "" : InternalRows.describe(row, schema));
+    Supplier<String> text =
+        () -> settings.sample(row == null ? "" : InternalRows.describe(row, schema));
     disorder.event(arrival.timestamp, text);
     // Spark's watermark is 0 until rows have moved it.
     lateness.arrived(arrival.timestamp, watermark == 0 ? Long.MIN_VALUE : watermark);

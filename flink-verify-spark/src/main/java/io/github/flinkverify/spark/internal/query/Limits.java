@@ -27,25 +27,29 @@ final class Limits {
                     Check.RECOVERY,
                     Check.STATE_BACKEND,
                     Check.UPGRADE)
-                .map(check -> new Omission(check, "the test ran no streaming query")))
+                .map(check -> Omission.inapplicable(check, "the test ran no streaming query")))
         .toList();
   }
 
   static List<Omission> of(List<QueryWatch> queries, RunRequest request, String stateStore) {
     List<Omission> omissions = new ArrayList<>(flinkOnly().toList());
-    omissions.addAll(byQuery(Check.STATE_BACKEND, queries, it -> againstOtherStore(it, stateStore)));
+    omissions.addAll(
+        byQuery(Check.STATE_BACKEND, queries, it -> againstOtherStore(it, stateStore)));
     omissions.addAll(byQuery(Check.UPGRADE, queries, Limits::againstRestart));
     omissions.addAll(byQuery(Check.RECOVERY, queries, it -> againstCrash(it, request)));
     for (Rescale rescale : List.of(Rescale.HIGHER, Rescale.LOWER)) {
       omissions.add(
-          new Omission(
-              Check.RECOVERY,
-              rescale.phrase(),
-              "Spark keeps the number of state partitions in the checkpoint"));
+          Omission.inapplicable(
+                  Check.RECOVERY, "Spark keeps the number of state partitions in the checkpoint")
+              .of(rescale.phrase()));
     }
     queries.stream()
         .filter(QueryWatch::canReplayItself)
-        .forEach(it -> omissions.add(new Omission(Check.RECOVERY, "restarting " + it.name(), SELF_STARTED)));
+        .forEach(
+            it ->
+                omissions.add(
+                    Omission.unsupported(Check.RECOVERY, SELF_STARTED)
+                        .of("restarting " + it.name())));
     return omissions;
   }
 
@@ -56,7 +60,7 @@ final class Limits {
             Check.UNSTABLE_KEY,
             Check.SERIALIZATION,
             Check.ORDERING)
-        .map(check -> new Omission(check, "it is made only for Flink"));
+        .map(check -> Omission.inapplicable(check, "it is made only for Flink"));
   }
 
   /** A gap for the whole check if it applies to no query, or else one for each that it misses. */
@@ -66,10 +70,12 @@ final class Limits {
     for (QueryWatch query : queries) {
       String reason = obstacle.apply(query);
       if (reason != null) {
-        omissions.add(new Omission(check, "for " + query.name(), reason));
+        omissions.add(Omission.unsupported(check, reason).of("for " + query.name()));
       }
     }
-    return omissions.size() == queries.size() ? List.of(new Omission(check, omissions.get(0).reason())) : omissions;
+    return omissions.size() == queries.size()
+        ? List.of(Omission.unsupported(check, omissions.get(0).reason()))
+        : omissions;
   }
 
   private static @Nullable String againstOtherStore(QueryWatch query, String stateStore) {

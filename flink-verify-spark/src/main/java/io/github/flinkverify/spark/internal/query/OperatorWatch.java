@@ -1,19 +1,19 @@
 package io.github.flinkverify.spark.internal.query;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Settings;
-import io.github.flinkverify.spi.observation.Disorder;
-import io.github.flinkverify.spi.observation.Omission;
-import io.github.flinkverify.spi.observation.Lateness;
-import io.github.flinkverify.spi.observation.LatenessRecorder;
-import io.github.flinkverify.spi.observation.Operator;
-import io.github.flinkverify.spi.observation.StateHistory;
-import io.github.flinkverify.spi.text.Words;
 import io.github.flinkverify.spark.internal.spark.OperatorInput;
 import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
 import io.github.flinkverify.spark.internal.spark.StatefulNode;
 import io.github.flinkverify.spark.internal.spark.Stores;
 import io.github.flinkverify.spark.internal.spark.Tap;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.Lateness;
+import io.github.flinkverify.spi.observation.LatenessRecorder;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.StateHistory;
+import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -78,7 +78,8 @@ final class OperatorWatch {
     return holdings.stream()
         .map(
             it ->
-                new StateReader(label, it, new Stores.Address(run, first.id(), it.store(), version)))
+                new StateReader(
+                    label, it, new Stores.Address(run, first.id(), it.store(), version)))
         .toList();
   }
 
@@ -122,7 +123,8 @@ final class OperatorWatch {
         outflow.rows(),
         outflow.digest(),
         lateness(windowed, droppedBySpark, scriptedWatermarks),
-        histories);
+        histories,
+        List.of(Check.LATE_EVENTS.id(), Check.STATE_GROWTH.id()));
   }
 
   private @Nullable Lateness lateness(
@@ -151,18 +153,20 @@ final class OperatorWatch {
     String place = "at \"" + label + "\"";
     if (canBeLate() && inflows.stream().noneMatch(InputWatch::metWatermark)) {
       omissions.add(
-          new Omission(Check.LATE_EVENTS, place, "no row came after its watermark had first moved"));
+          Omission.inconclusive(
+                  Check.LATE_EVENTS, "no row came after its watermark had first moved")
+              .of(place));
     }
     String reason = whyGrowthIsUnknown();
     if (reason != null) {
-      omissions.add(new Omission(Check.STATE_GROWTH, place, reason));
+      omissions.add(Omission.unsupported(Check.STATE_GROWTH, reason).of(place));
     } else if (batchesWithRows < BATCHES_TO_SEE_GROWTH
         && !holdings.stream().allMatch(NamedState::expires)) {
       omissions.add(
-          new Omission(
-              Check.STATE_GROWTH,
-              "under the same keys " + place,
-              "its rows came in fewer than " + BATCHES_TO_SEE_GROWTH + " batches"));
+          Omission.inconclusive(
+                  Check.STATE_GROWTH,
+                  "its rows came in fewer than " + BATCHES_TO_SEE_GROWTH + " batches")
+              .of("under the same keys " + place));
     }
     return omissions;
   }

@@ -1,8 +1,8 @@
 package io.github.flinkverify.spark.internal.query;
 
-import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
-import io.github.flinkverify.spark.internal.spark.NodeOutput;
 import io.github.flinkverify.spark.internal.spark.InternalRows;
+import io.github.flinkverify.spark.internal.spark.NodeOutput;
+import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
 import io.github.flinkverify.spark.internal.spark.Tap;
 
 /** Counts and digests the rows that leave an operator. */

@@ -3,12 +3,12 @@ package io.github.flinkverify.spark.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.RunRequest;
-import io.github.flinkverify.spi.observation.Omission;
-import io.github.flinkverify.spi.observation.Job;
-import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.observation.Job;
+import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,7 +87,7 @@ public final class Queries {
         notices.add("The test set " + PARTITIONS + " to " + partitions + ", and that was kept.");
       }
       if (partitions == 1 && request.parallelism() > 1) {
-        all.add(new Omission(Check.PARALLELISM, "the test set " + PARTITIONS + " to 1"));
+        all.add(Omission.inconclusive(Check.PARALLELISM, "the test set " + PARTITIONS + " to 1"));
       }
       jobs.add(query.finish(partitions));
       all.addAll(query.omissions());

@@ -3,16 +3,17 @@ package io.github.flinkverify.spark.internal.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.spi.RunRequest;
-import io.github.flinkverify.spi.observation.Evidence;
-import io.github.flinkverify.spi.observation.Omission;
-import io.github.flinkverify.spi.observation.Job;
-import io.github.flinkverify.spi.observation.Operator;
-import io.github.flinkverify.spi.text.Words;
+import io.github.flinkverify.Check;
 import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
 import io.github.flinkverify.spark.internal.spark.StatefulNode;
 import io.github.flinkverify.spark.internal.spark.Tap;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Job;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -217,7 +218,18 @@ public final class QueryWatch {
   private static Operator end(
       String name, List<String> inputs, int parallelism, long rows, long digest) {
     long in = inputs.isEmpty() ? 0 : rows;
-    return new Operator(name, name, null, parallelism, inputs, in, rows, digest, null, List.of());
+    return new Operator(
+        name,
+        name,
+        null,
+        parallelism,
+        inputs,
+        in,
+        rows,
+        digest,
+        null,
+        List.of(),
+        List.of(Check.LATE_EVENTS.id(), Check.STATE_GROWTH.id()));
   }
 
   /** The report of each batch that was committed. An idle query reports too, with no batch. */

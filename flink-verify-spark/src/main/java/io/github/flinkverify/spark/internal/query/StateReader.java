@@ -1,8 +1,8 @@
 package io.github.flinkverify.spark.internal.query;
 
-import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spark.internal.spark.InternalRows;
 import io.github.flinkverify.spark.internal.spark.Stores;
+import io.github.flinkverify.spi.observation.StateHistory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

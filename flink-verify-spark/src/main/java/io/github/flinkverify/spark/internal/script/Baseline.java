@@ -1,14 +1,14 @@
 package io.github.flinkverify.spark.internal.script;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.internal.system.Folders;
-import io.github.flinkverify.spi.observation.Evidence;
-import io.github.flinkverify.spi.observation.Omission;
-import io.github.flinkverify.spi.text.Words;
 import io.github.flinkverify.spark.internal.query.Queries;
 import io.github.flinkverify.spark.internal.query.QueryWatch;
 import io.github.flinkverify.spark.internal.query.StateReader;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -45,7 +45,8 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
     } else if (Files.isDirectory(folder)) {
       restore(query, folder);
     } else {
-      queries.add(new Omission(Check.UPGRADE, "the baseline has no checkpoint of " + watch.name()));
+      queries.add(
+          Omission.unsupported(Check.UPGRADE, "the baseline has no checkpoint of " + watch.name()));
     }
   }
 

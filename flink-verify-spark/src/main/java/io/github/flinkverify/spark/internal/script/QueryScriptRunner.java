@@ -1,12 +1,12 @@
 package io.github.flinkverify.spark.internal.script;
 
-import io.github.flinkverify.spi.Condition;
-import io.github.flinkverify.spi.RunRequest;
-import io.github.flinkverify.spark.internal.spark.Execution;
-import io.github.flinkverify.spark.internal.spark.InternalRows;
 import io.github.flinkverify.spark.internal.query.QueryWatch;
 import io.github.flinkverify.spark.internal.query.StateReader;
 import io.github.flinkverify.spark.internal.session.SparkRun;
+import io.github.flinkverify.spark.internal.spark.Execution;
+import io.github.flinkverify.spark.internal.spark.InternalRows;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.RunRequest;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;

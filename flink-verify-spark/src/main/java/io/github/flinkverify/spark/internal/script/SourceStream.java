@@ -43,7 +43,9 @@ final class SourceStream implements MicroBatchStream {
 
   @Override
   public InputPartition[] planInputPartitions(Offset start, Offset end) {
-    List<InternalRow> rows = feed.between(source, (ScriptedQueryInput.Position) start, (ScriptedQueryInput.Position) end);
+    List<InternalRow> rows =
+        feed.between(
+            source, (ScriptedQueryInput.Position) start, (ScriptedQueryInput.Position) end);
     Share[] shares = new Share[Math.min(partitions, rows.size())];
     Arrays.setAll(shares, i -> new Share(new ArrayList<>()));
     for (int i = 0; i < rows.size(); i++) {

@@ -2,9 +2,9 @@ package io.github.flinkverify.spark.internal.script;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.spark.internal.query.QueryWatch;
 import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.FinishedBatch;
-import io.github.flinkverify.spark.internal.query.QueryWatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.github.flinkverify.spark.internal.session;
 
 import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.spark.internal.spark.HadoopSettings;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.spark.internal.spark.HadoopSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.github.flinkverify.spark.internal.session;
 
+import io.github.flinkverify.spark.internal.query.Queries;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.spark.internal.query.Queries;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;

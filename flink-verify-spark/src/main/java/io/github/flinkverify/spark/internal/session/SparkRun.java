@@ -2,16 +2,17 @@ package io.github.flinkverify.spark.internal.session;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.github.flinkverify.internal.system.Folders;
-import io.github.flinkverify.spi.Run;
-import io.github.flinkverify.spi.RunRequest;
-import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.internal.script.Transcript;
+import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.spark.internal.query.Queries;
 import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.PlanHook;
 import io.github.flinkverify.spark.internal.spark.SessionSnapshot;
 import io.github.flinkverify.spark.internal.spark.Stores;
-import io.github.flinkverify.spark.internal.query.Queries;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.Run;
+import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.observation.Observation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +47,7 @@ public final class SparkRun implements Run {
 
     String usual = session.conf().get(Queries.STATE_STORE);
     String other = usual.equals(ROCKS_DB) ? HEAP : ROCKS_DB;
-    String store = request.condition().otherStateBackend() ? other : usual;
+    String store = request.condition().has(Condition.Change.OTHER_STATE_BACKEND) ? other : usual;
     session.conf().set(Queries.STATE_STORE, store);
     session.conf().set(Queries.PARTITIONS, request.parallelism());
     session.conf().set("spark.sql.leafNodeDefaultParallelism", request.parallelism());

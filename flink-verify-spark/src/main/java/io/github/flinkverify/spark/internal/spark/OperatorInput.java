@@ -22,12 +22,14 @@ public record OperatorInput(NodeOutput entry, @Nullable Gate gate, int copies) {
    * @param timestamp the row's own time, at the entry
    * @param deadline the time at which the watermark makes it late, at this point
    */
-  public record Gate(NodeOutput point, TimeColumn timestamp, TimeColumn deadline, long delayMillis) {}
+  public record Gate(
+      NodeOutput point, TimeColumn timestamp, TimeColumn deadline, long delayMillis) {}
 
   /** The input that {@code feeder} gives to an operator that drops rows by {@code eventTime}. */
   static OperatorInput of(SparkPlan feeder, @Nullable Attribute eventTime) {
     // A sort would hold rows back between the entry and the gate.
-    SparkPlan node = PhysicalPlan.is(feeder, "SortExec") ? PhysicalPlan.children(feeder).get(0) : feeder;
+    SparkPlan node =
+        PhysicalPlan.is(feeder, "SortExec") ? PhysicalPlan.children(feeder).get(0) : feeder;
     NodeOutput point = new NodeOutput(node);
     if (eventTime == null || point.find(eventTime).isEmpty()) {
       return new OperatorInput(point, null, 1);
@@ -49,7 +51,8 @@ public record OperatorInput(NodeOutput entry, @Nullable Gate gate, int copies) {
   private static int windowsPerRow(SparkPlan node, Attribute window) {
     return PhysicalPlan.nodes(node)
         .takeWhile(it -> !StatefulNode.isStateful(it))
-        .filter(it -> PhysicalPlan.is(it, "ExpandExec") && new NodeOutput(it).find(window).isPresent())
+        .filter(
+            it -> PhysicalPlan.is(it, "ExpandExec") && new NodeOutput(it).find(window).isPresent())
         .mapToInt(it -> Scala.list(it, "projections", Object.class).size())
         .findFirst()
         .orElse(1);

@@ -94,7 +94,9 @@ public final class StatefulNode {
   public List<OperatorInput> inlets() {
     List<SparkPlan> children = PhysicalPlan.children(node);
     return children.subList(0, kind == Kind.JOIN ? 2 : 1).stream()
-        .map(child -> OperatorInput.of(kind == Kind.GROUP_BY ? unaggregated() : child, lateBy(child)))
+        .map(
+            child ->
+                OperatorInput.of(kind == Kind.GROUP_BY ? unaggregated() : child, lateBy(child)))
         .toList();
   }
 
