@@ -72,22 +72,33 @@ public final class Reflect {
    *
    * @throws IllegalStateException around a checked exception of the method's
    */
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  @SuppressWarnings("TypeParameterUnusedInFormals")
   public static <T> T call(Object target, String name, Object... arguments) {
     for (Overload overload : MEMBERS.get(target.getClass()).methods(name)) {
       if (overload.takes(arguments)) {
-        try {
-          return (T) overload.method().invoke(target, arguments);
-        } catch (IllegalAccessException e) {
-          throw new IllegalStateException(e);
-        } catch (InvocationTargetException e) {
-          throw e.getCause() instanceof RuntimeException unchecked
-              ? unchecked
-              : new IllegalStateException(e.getCause());
-        }
+        return invoke(overload.method(), target, arguments);
       }
     }
     throw unsupported(target.getClass(), name + "()");
+  }
+
+  /**
+   * Calls a method that is accessible.
+   *
+   * @throws IllegalStateException around a checked exception of the method's
+   */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  public static <T> T invoke(
+      Method method, @Nullable Object target, @Nullable Object... arguments) {
+    try {
+      return (T) method.invoke(target, arguments);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    } catch (InvocationTargetException e) {
+      throw e.getCause() instanceof RuntimeException unchecked
+          ? unchecked
+          : new IllegalStateException(e.getCause());
+    }
   }
 
   /** Whether a class is or extends one with this simple name, in whichever package. */
@@ -113,7 +124,7 @@ public final class Reflect {
 
   /** The value of a field that is accessible. */
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-  public static <T> @Nullable T read(Field field, Object target) {
+  public static <T> @Nullable T read(Field field, @Nullable Object target) {
     try {
       return (T) field.get(target);
     } catch (IllegalAccessException e) {
@@ -122,7 +133,7 @@ public final class Reflect {
   }
 
   /** Sets a field that is accessible. */
-  public static void write(Field field, Object target, @Nullable Object value) {
+  public static void write(Field field, @Nullable Object target, @Nullable Object value) {
     try {
       field.set(target, value);
     } catch (IllegalAccessException e) {

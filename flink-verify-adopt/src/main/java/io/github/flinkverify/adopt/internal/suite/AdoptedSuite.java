@@ -4,7 +4,7 @@ import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.adopt.internal.flink.Hooks;
 import io.github.flinkverify.adopt.internal.flink.Patches;
 import io.github.flinkverify.adopt.internal.watch.Switchboard;
-import io.github.flinkverify.datastream.internal.cluster.FlinkVersion;
+import io.github.flinkverify.datastream.internal.flink.FlinkVersion;
 import io.github.flinkverify.internal.fork.Suite;
 import io.github.flinkverify.spi.Settings;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package io.github.flinkverify.datastream.internal.cluster;
 
 import io.github.flinkverify.datastream.internal.flink.Clusters;
+import io.github.flinkverify.datastream.internal.flink.FlinkNames;
 import io.github.flinkverify.datastream.internal.rpc.LocalRpcSystem;
 import io.github.flinkverify.internal.system.Folders;
 import io.github.flinkverify.internal.system.Threads;
@@ -71,6 +72,7 @@ public final class SharedCluster {
   }
 
   private Cluster start(Settings settings) {
+    FlinkNames.resolve();
     try {
       Path scratch = Files.createTempDirectory("flink-verify");
       try {

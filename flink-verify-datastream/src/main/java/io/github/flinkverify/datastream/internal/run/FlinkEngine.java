@@ -1,7 +1,7 @@
 package io.github.flinkverify.datastream.internal.run;
 
-import io.github.flinkverify.datastream.internal.cluster.FlinkVersion;
 import io.github.flinkverify.datastream.internal.cluster.SharedCluster;
+import io.github.flinkverify.datastream.internal.flink.FlinkVersion;
 import io.github.flinkverify.spi.Engine;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;

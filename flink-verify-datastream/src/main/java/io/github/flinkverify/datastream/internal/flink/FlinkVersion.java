@@ -1,4 +1,4 @@
-package io.github.flinkverify.datastream.internal.cluster;
+package io.github.flinkverify.datastream.internal.flink;
 
 import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
@@ -6,11 +6,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Makes sure that the project brings a Flink that we can run. It loads none of Flink's classes. */
 public final class FlinkVersion {
 
   private static final Pattern SUPPORTED = Pattern.compile("(1\\.20|2\\.[0-3])([.-].*)?");
+
+  private static volatile @Nullable String current;
 
   private FlinkVersion() {}
 
@@ -20,6 +23,30 @@ public final class FlinkVersion {
    * @throws SetupException if Flink is missing or of another version
    */
   public static void require() {
+    require(current());
+  }
+
+  /** Whether the project's Flink is a minor version such as {@code 2.1}, or a later one. */
+  public static boolean isAtLeast(String minor) {
+    return order(current()) >= order(minor);
+  }
+
+  /** The project's version of Flink, such as {@code 2.3.0}. */
+  public static String current() {
+    String version = current;
+    if (version == null) {
+      version = read();
+      current = version;
+    }
+    return version;
+  }
+
+  private static int order(String version) {
+    String[] parts = version.replace('-', '.').split("\\.", -1);
+    return Integer.parseInt(parts[0]) * 1000 + Integer.parseInt(parts[1]);
+  }
+
+  private static String read() {
     ClassLoader loader = FlinkVersion.class.getClassLoader();
     // Flink keeps its version in this file of flink-runtime.
     try (InputStream file = loader.getResourceAsStream(".flink-runtime.version.properties")) {
@@ -32,7 +59,7 @@ public final class FlinkVersion {
       }
       Properties properties = new Properties();
       properties.load(file);
-      require(properties.getProperty("project.version", "of an unknown version"));
+      return properties.getProperty("project.version", "of an unknown version");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,4 +1,4 @@
-package io.github.flinkverify.datastream.internal.cluster;
+package io.github.flinkverify.datastream.internal.flink;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,0 +1,51 @@
+package io.github.flinkverify.datastream.internal.flink;
+
+import io.github.flinkverify.internal.reflect.Reflect;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** A method of Flink's, whatever its access. The target of a static method is null. */
+public final class FlinkMethod<T> extends FlinkMember<Method> {
+
+  private final int parameters;
+
+  FlinkMethod(FlinkClass owner, String name, int parameters, Versions versions) {
+    super(owner, name, versions);
+    this.parameters = parameters;
+  }
+
+  /** The same, in the versions from one such as {@code 2.0} on. */
+  public FlinkMethod<T> since(String version) {
+    return new FlinkMethod<>(owner, name, parameters, versions.since(version));
+  }
+
+  /** The same, in the versions before one. */
+  public FlinkMethod<T> before(String version) {
+    return new FlinkMethod<>(owner, name, parameters, versions.before(version));
+  }
+
+  /**
+   * Calls it.
+   *
+   * @throws IllegalStateException around a checked exception of the method's
+   */
+  public T call(@Nullable Object target, @Nullable Object... arguments) {
+    return Reflect.invoke(of(target), target, arguments);
+  }
+
+  @Override
+  @Nullable Method declaredIn(Class<?> level) {
+    Method found = null;
+    for (Method method : level.getDeclaredMethods()) {
+      if (method.getName().equals(name)
+          && method.getParameterCount() == parameters
+          && !method.isBridge()) {
+        if (found != null) {
+          throw FlinkName.missing("single " + name + "() in " + level.getName());
+        }
+        found = method;
+      }
+    }
+    return found;
+  }
+}
