@@ -21,6 +21,7 @@
     <module>flink-verify-maven-plugin</module>
     <module>benchmark</module>
     <module>src/architecture</module>
+    <module>src/flink2</module>
     <module>src/it</module>
   </modules>
 

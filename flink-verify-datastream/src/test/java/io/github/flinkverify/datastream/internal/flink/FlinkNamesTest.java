@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkverify.spi.SetupException;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.junit.jupiter.api.Test;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 class FlinkNamesTest {
 
@@ -39,17 +39,12 @@ class FlinkNamesTest {
   @Test
   void everyClassThatDeclaresANameIsResolvedAtStartUp() throws Exception {
     String name = FlinkNames.class.getPackageName();
-    File folder =
-        new File(FlinkNames.class.getResource("FlinkNames.class").toURI()).getParentFile();
-    List<Class<?>> declaring = new ArrayList<>();
-    for (String file : folder.list()) {
-      Class<?> type =
-          Class.forName(
-              name + "." + file.replace(".class", ""), false, getClass().getClassLoader());
-      if (!FlinkNames.constantsOf(type).isEmpty()) {
-        declaring.add(type);
-      }
-    }
+    List<Class<?>> declaring =
+        new ArrayList<>(
+            ReflectionSupport.findAllClassesInClasspathRoot(
+                FlinkNames.class.getProtectionDomain().getCodeSource().getLocation().toURI(),
+                type -> !FlinkNames.constantsOf(type).isEmpty(),
+                type -> type.startsWith(name)));
 
     assertThat(FlinkNames.declaring()).containsAll(declaring);
   }
