@@ -8,4 +8,7 @@ Build.of(basedir, 4).logsOnce('[WARNING] ' + finding).totals(1, 0, 0, 0)
 (5..8).each { Build.of(basedir, it).logs('Pipeline tests are skipped').neverLogs('LateIT') }
 Build.of(basedir, 9).logs('There is nothing to verify')
 Build.of(basedir, 10).logs('taskManagers', 'flink-verify.depth')
+Build.of(basedir, 11).totals(1, 1, 0, 0).logsOnce('This check is required, and did not run: quick depth leaves it out')
+Build.of(basedir, 12).logsOnce('"recovry" in flink-verify.requiredChecks names no check').neverLogs('LateIT')
+Build.of(basedir, 13).logs('junit-platform.properties has flink-verify.dept, which is not a setting').neverLogs('LateIT')
 return true

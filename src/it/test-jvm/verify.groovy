@@ -1,10 +1,11 @@
 import io.github.flinkverify.it.Build
 
-def secrets = ['pom-s3cret', 'cli-s3cret', 'env-s3cret', 'flink-s3cret', 'line-s3cret'] as String[]
-def build = Build.of(basedir, 1).totals(6, 1, 0, 0).neverLogs(secrets).neverLogs('could not write the archive').logs('leaked ***')
+def secrets = ['pom-s3cret', 'cli-s3cret', 'env-s3cret', 'flink-s3cret', 'line-s3cret', 'file-s3cret'] as String[]
+def build = Build.of(basedir, 1).totals(7, 1, 0, 0).neverLogs(secrets).neverLogs('could not write the archive').logs('leaked ***')
 assert !build.log().readLines().any { it.contains('::error::') && !it.contains('\\::error::') }
 build.report('target/first').passed('GivenIT#hasItsSettings', 'GivenIT#runsOnTheToolchain',
-  'GivenIT#hasNoSecretOnItsCommandLine', 'LoopbackIT#listensOnLoopbackOnly', 'CoverageIT#covers')
+  'GivenIT#hasNoSecretOnItsCommandLine', 'LoopbackIT#listensOnLoopbackOnly', 'CoverageIT#covers',
+  'ConnectorIT#hasItsAssertionsOn')
 new File(basedir, 'target/first').eachFile { file ->
   secrets.each { assert !file.text.contains(it) : file }
 }

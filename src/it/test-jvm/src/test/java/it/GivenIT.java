@@ -39,7 +39,7 @@ class GivenIT {
   }
 
   @PipelineTest
-  void leaks() {
+  void leaks() throws Exception {
     String all =
         String.join(
             " ",
@@ -47,6 +47,7 @@ class GivenIT {
             System.getProperty("api.token"),
             System.getProperty("store.secret"),
             System.getenv("SERVICE_TOKEN"),
+            Files.readString(Path.of("src/test/resources/junit-platform.properties")),
             System.getProperty("flink-verify.flink.s3.secret-key"));
     System.out.println("printed " + all);
     fail("leaked " + all + "\n::error::forged");

@@ -7,20 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Whole Maven runs at both depths, beside Failsafe. A ratio is Failsafe's time over ours. */
-record Comparison(String name, Sources sources, List<Side> peers, List<String> options)
-    implements Workload {
+record Comparison(String name, Sources sources, List<Side> peers) implements Workload {
 
   private static final String HEADER =
       "Workload | Tests | Depth | flink-verify | Failsafe, shared cluster | Ratio"
           + " | Failsafe, cluster per class | Ratio";
 
-  Comparison(String name, Sources sources, List<Side> peers) {
-    this(name, sources, peers, List.of());
-  }
-
   @Override
   public void measure(Bench bench, Tables tables) throws IOException, InterruptedException {
-    Project ours = bench.project(name, sources, Side.VERIFY, options.toArray(String[]::new));
+    Project ours = bench.project(name, sources, Side.VERIFY);
     Runs quick = new Runs(ours, Project.QUICK);
     Runs standard = new Runs(ours, "-Dflink-verify.depth=standard");
     List<Runs> theirs = new ArrayList<>();

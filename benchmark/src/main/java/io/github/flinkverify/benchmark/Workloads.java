@@ -16,11 +16,6 @@ final class Workloads {
     return List.of(
         new Comparison("plain-small", Sources.flink("single", 1, SMALL), BOTH),
         new Comparison("plain-large", Sources.flink("plain", smoke ? 1 : 20, SMALL), BOTH),
-        new Comparison(
-            "plain-serial",
-            Sources.flink("plain", smoke ? 1 : 20, SMALL),
-            SHARED,
-            List.of("-Dflink-verify.concurrentClasses=1")),
         new Comparison("scripted-small", Sources.flink("scripted", 1, SMALL), BOTH),
         new Comparison("scripted-large", Sources.flink("scripted", smoke ? 2 : 50, SMALL), BOTH),
         new Comparison("recorded-small", Sources.recorded(smoke ? 500 : 10_000), BOTH),

@@ -60,6 +60,7 @@ public record Settings(
       List.of("check.", "flink.", "spark.", "kafka.", "production.");
   private static final int MAX_TASK_MANAGERS = 16;
   private static final int MAX_SLOTS = 128;
+  private static final int MAX_CLASSES = 1_024;
   private static final int DAY_SECONDS = 86_400;
 
   /** What a check's errors become. */
@@ -81,14 +82,7 @@ public record Settings(
   /** The same, as a JVM with these resources and system properties would. */
   public static Settings load(
       ClassLoader loader, Map<?, ?> properties, Function<String, Optional<String>> override) {
-    Properties found = new Properties();
-    try (InputStream file = loader.getResourceAsStream("junit-platform.properties")) {
-      if (file != null) {
-        found.load(file);
-      }
-    } catch (IOException e) {
-      throw new SetupException("junit-platform.properties cannot be read: " + e.getMessage(), e);
-    }
+    Properties found = file(loader);
     requireKnownNames(found);
     properties.forEach(
         (name, value) -> {
@@ -98,6 +92,19 @@ public record Settings(
         });
     return read(
         found.stringPropertyNames(), name -> override.apply(name).orElse(found.getProperty(name)));
+  }
+
+  /** All that {@code junit-platform.properties} holds, which is nothing if there is none. */
+  public static Properties file(ClassLoader loader) {
+    Properties found = new Properties();
+    try (InputStream file = loader.getResourceAsStream("junit-platform.properties")) {
+      if (file != null) {
+        found.load(file);
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw new SetupException("junit-platform.properties cannot be read: " + e.getMessage(), e);
+    }
+    return found;
   }
 
   /**
@@ -148,7 +155,7 @@ public record Settings(
         taskManagers,
         (int) parameters.number("slots", spare, 1, MAX_SLOTS),
         parallelism,
-        (int) parameters.number("concurrentClasses", 1, 1, Integer.MAX_VALUE),
+        (int) parameters.number("concurrentClasses", 1, 1, MAX_CLASSES),
         depth,
         parameters.number("seed", 1, Long.MIN_VALUE, Long.MAX_VALUE),
         Duration.ofSeconds(parameters.number("timeoutSeconds", 120, 1, DAY_SECONDS)),

@@ -18,25 +18,12 @@ class SettingsTest {
   }
 
   @Test
-  void classesRunOneAtATimeWhereSharingWouldChangeTheSearchOrTheCluster() {
-    Map.of("depth", "thorough", "taskManagers", "2", "flink.taskmanager.memory.managed.size", "1g")
-        .forEach(
-            (name, value) ->
-                assertThat(
-                        Settings.of(
-                                Map.of(
-                                    "flink-verify.concurrentClasses",
-                                    "auto",
-                                    "flink-verify." + name,
-                                    value))
-                            .concurrentClasses())
-                    .as(name)
-                    .isOne());
-    assertThat(
-            Settings.of(
-                    Map.of("flink-verify.concurrentClasses", "4", "flink-verify.depth", "thorough"))
-                .concurrentClasses())
+  void classesRunOneAtATimeUnlessANumberSaysOtherwise() {
+    assertThat(Settings.of(Map.of()).concurrentClasses()).isOne();
+    assertThat(Settings.of(Map.of("flink-verify.concurrentClasses", "4")).concurrentClasses())
         .isEqualTo(4);
+    assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.concurrentClasses", "auto")))
+        .hasMessageContaining("concurrentClasses is \"auto\", but must be a whole number from 1");
   }
 
   @Test

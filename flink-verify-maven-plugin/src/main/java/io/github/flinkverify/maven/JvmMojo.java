@@ -75,13 +75,6 @@ abstract class JvmMojo extends SettingsMojo {
   @Parameter(property = "flink-verify.logLevel", defaultValue = "WARN")
   private String logLevel;
 
-  /**
-   * How many classes a JVM runs at once. With auto, only classes whose code shows that they share
-   * nothing run together. With a number above 1 all do, and must share no static state.
-   */
-  @Parameter(property = "flink-verify.concurrentClasses", defaultValue = "1")
-  private String concurrentClasses;
-
   /** Runs the project's ordinary JUnit tests under the checks, with no change to the project. */
   @Parameter(property = "flink-verify.adopt")
   boolean adopt;
@@ -121,6 +114,12 @@ abstract class JvmMojo extends SettingsMojo {
                     session
                         .getUserProperties()
                         .getProperty(name, built.getProperties().getProperty(name, unset))));
+    if (!options.contains("-da") && !options.contains("-disableassertions")) {
+      options.addAll(
+          0,
+          JvmOptions.ownAssertions(
+              reloaded.isEmpty() ? libraries().those(classpath, false) : reloaded));
+    }
     if (!reloaded.isEmpty()) {
       // The JDK's caches refer softly to the classes of earlier runs.
       options.add(0, "-XX:SoftRefLRUPolicyMSPerMB=0");
@@ -170,7 +169,10 @@ abstract class JvmMojo extends SettingsMojo {
       getLog().info("The test JVM waits for a debugger at localhost:" + debugPort);
     }
     Path log = reportsDirectory.toPath().resolve("output.log");
-    return new Forks(launch, new OutputLog(log, new SafeText(Secrets.of(launch))::clean));
+    List<Path> projectCode = new ArrayList<>(libraries().those(launch.classpath(), false));
+    launch.start().reloaded().forEach(entry -> projectCode.add(Path.of(entry)));
+    return new Forks(
+        launch, new OutputLog(log, new SafeText(Secrets.of(launch, projectCode))::clean));
   }
 
   Map<String, String> systemProperties() {
@@ -188,24 +190,7 @@ abstract class JvmMojo extends SettingsMojo {
     if (debug) {
       properties.put(Settings.PREFIX + "timeoutSeconds", "86400");
     }
-    boolean alone = choosesConcurrency() && !maySeekConcurrency();
-    properties.put(Settings.PREFIX + "concurrentClasses", alone ? "1" : concurrentClasses);
     return properties;
-  }
-
-  /** Whether it is left to us which classes run at once. */
-  boolean choosesConcurrency() {
-    return concurrentClasses.strip().equalsIgnoreCase("auto");
-  }
-
-  // Before 5.10, JUnit's pool has no upper limit.
-  boolean maySeekConcurrency() {
-    return !adopt
-        && !debug
-        && dependencies()
-            .version("org.junit.jupiter", "junit-jupiter-api")
-            .filter(version -> version.startsWith("5.9."))
-            .isEmpty();
   }
 
   static int positive(String name, int value) {

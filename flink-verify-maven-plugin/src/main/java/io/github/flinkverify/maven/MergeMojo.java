@@ -43,6 +43,7 @@ public final class MergeMojo extends ReportingMojo {
     Totals totals = reports.totals();
     SafeText text = new SafeText(List.of());
     totals.problems().forEach(problem -> getLog().error(text.forConsole(problem)));
+    reports.coverage().ifPresent(line -> getLog().info(text.forConsole(line)));
     getLog().info(totals.line());
     Optional<String> failure = failure(totals);
     if (failure.isPresent()) {

@@ -1,6 +1,7 @@
 package io.github.flinkverify.maven;
 
 import io.github.flinkverify.maven.project.Compilation;
+import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.maven.project.ParameterNames;
 import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.Selection;
@@ -8,7 +9,6 @@ import io.github.flinkverify.maven.run.Split;
 import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.spi.Settings;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,11 +65,6 @@ abstract class RunMojo extends JvmMojo {
     return debug ? 1 : positive("forks", forks);
   }
 
-  @Override
-  boolean maySeekConcurrency() {
-    return forks() == 1 && super.maySeekConcurrency();
-  }
-
   /** Refuses what is wrong before any time is spent, and clears the way for the reports. */
   void prepare() throws IOException {
     ParameterNames.check(session, goal);
@@ -85,6 +80,7 @@ abstract class RunMojo extends JvmMojo {
   /** Reads the parameters, and the settings among the project's compiled resources. */
   RunPlan plan(List<Path> classpath) throws IOException {
     Path testClasses = testClasses();
+    List<Path> projectCode = libraries().those(classpath, false);
     // Surefire reads the same property, and is the one that should leave the pipeline tests out.
     List<String> excluded = new ArrayList<>(excludedGroups);
     excluded.removeIf(tag -> tag == null || tag.strip().equals("flink-verify"));
@@ -97,14 +93,13 @@ abstract class RunMojo extends JvmMojo {
             excluded),
         shard == null || shard.isBlank() ? null : Split.parse(shard),
         forks(),
-        !choosesConcurrency(),
         debug
             ? Duration.ofDays(1)
             : Duration.ofSeconds(positive("setupTimeoutSeconds", setupTimeoutSeconds)),
-        effectiveSettings(testClasses),
+        effectiveSettings(projectCode),
         testClasses,
         Path.of(project.getBuild().getOutputDirectory()),
-        libraries().those(classpath, false),
+        projectCode,
         reportsDirectory.toPath(),
         project.getArtifactId(),
         Path.of(
@@ -113,9 +108,8 @@ abstract class RunMojo extends JvmMojo {
         repeatArguments());
   }
 
-  private Settings effectiveSettings(Path testClasses) throws IOException {
-    try (URLClassLoader resources =
-        new URLClassLoader(new URL[] {testClasses.toUri().toURL()}, null)) {
+  private Settings effectiveSettings(List<Path> projectCode) throws IOException {
+    try (URLClassLoader resources = Listing.resourcesOf(projectCode)) {
       return Settings.load(resources, systemProperties(), name -> Optional.empty());
     }
   }

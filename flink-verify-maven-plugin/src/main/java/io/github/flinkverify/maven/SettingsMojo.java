@@ -1,8 +1,12 @@
 package io.github.flinkverify.maven;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.flinkverify.spi.Settings;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -27,6 +31,10 @@ abstract class SettingsMojo extends ReportingMojo {
   /** The parallelism of the jobs. The default is 2. */
   @Parameter(property = "flink-verify.parallelism")
   private @Nullable String parallelism;
+
+  /** How many classes a JVM runs at once. Above 1, they must share no static state. */
+  @Parameter(property = "flink-verify.concurrentClasses")
+  private @Nullable String concurrentClasses;
 
   /** How much each test is put through: quick, standard or thorough. The default is standard. */
   @Parameter(property = "flink-verify.depth")
@@ -59,6 +67,10 @@ abstract class SettingsMojo extends ReportingMojo {
   /** The level of each check, by its name: error, warning or off. The default is error. */
   @Parameter private Map<String, String> checks = new HashMap<>();
 
+  /** The checks that fail each test in which they did not run. */
+  @Parameter(property = "flink-verify.requiredChecks")
+  private List<String> requiredChecks = new ArrayList<>();
+
   /** Options for the Flink cluster and its jobs, by Flink's own names. */
   @Parameter private Map<String, String> flinkOptions = new HashMap<>();
 
@@ -75,6 +87,13 @@ abstract class SettingsMojo extends ReportingMojo {
     put("taskManagers", taskManagers, settings);
     put("slots", slots, settings);
     put("parallelism", parallelism, settings);
+    put("concurrentClasses", concurrentClasses, settings);
+    if (!requiredChecks.isEmpty()) {
+      put(
+          "requiredChecks",
+          requiredChecks.stream().filter(Objects::nonNull).collect(joining(",")),
+          settings);
+    }
     put("depth", depth, settings);
     put("seed", seed, settings);
     put("timeoutSeconds", timeoutSeconds, settings);

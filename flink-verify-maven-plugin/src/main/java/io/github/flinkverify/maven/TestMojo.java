@@ -1,5 +1,6 @@
 package io.github.flinkverify.maven;
 
+import io.github.flinkverify.internal.check.upgrade.BaselineFolder;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.jvm.Launch;
@@ -102,6 +103,11 @@ public class TestMojo extends RunMojo {
       TestRun run = new TestRun(plan, forks, interruption, getLog());
       run.execute();
       forks.quit();
+      if (plan.settings().storeBaselines()) {
+        // An interrupted JVM is killed, and gets no chance to tidy up.
+        forks.killBusy();
+        BaselineFolder.sweep(project.getBasedir().toPath().resolve(plan.settings().baselines()));
+      }
       if (run.foundNone()) {
         noTests(plan.selection().whyNone(adopt)).ifPresent(run::fail);
       } else {

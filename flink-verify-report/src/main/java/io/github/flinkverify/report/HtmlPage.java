@@ -96,8 +96,11 @@ final class HtmlPage {
     List<Outcomes> outcomes() {
       Map<Outcomes, List<String>> alike = new LinkedHashMap<>();
       for (Report.Condition it : test.conditions()) {
+        String detail = it.reason() == null ? it.coverage() : it.reason();
         String words =
-            it.status().replace('-', ' ') + (it.reason() == null ? "" : ": " + it.reason());
+            it.status().replace('-', ' ')
+                + (it.cause() == null ? "" : " (" + it.cause().replace('-', ' ') + ")")
+                + (detail == null ? "" : ": " + detail);
         alike
             .computeIfAbsent(new Outcomes(it.status(), words, ""), absent -> new ArrayList<>())
             .add(it.name() + (it.part() == null ? "" : " (" + it.part() + ")"));

@@ -3,6 +3,7 @@ package io.github.flinkverify.report;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The verdict and the faults, which the page and the step summary both open on. */
 record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> warnings) {
@@ -48,6 +49,10 @@ record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> wa
       return Words.number(failed()) + " of " + Words.count(totals.tests(), "test") + " failed";
     }
     return passed() > 0 ? Words.count(passed(), "test") + " passed" : "No test ran";
+  }
+
+  @Nullable String coverage() {
+    return Coverage.line(report.tests());
   }
 
   List<String> problems() {

@@ -3,7 +3,10 @@ package io.github.flinkverify.report;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.annotations.SerializedName;
+import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -101,10 +104,25 @@ record Report(
     }
   }
 
-  record Condition(String name, @Nullable String part, String status, @Nullable String reason) {
+  record Condition(
+      String name,
+      @Nullable String part,
+      String status,
+      @Nullable String reason,
+      @Nullable String cause,
+      @Nullable String coverage) {
     Condition {
       requireNonNull(name, "name");
       requireNonNull(status, "status");
+    }
+
+    boolean ran() {
+      return !status.equals(Words.id(Outcome.Status.NOT_RUN));
+    }
+
+    /** Whether it was left out although the job has something that it is about. */
+    boolean isGap() {
+      return !ran() && !Words.id(Omission.Cause.INAPPLICABLE).equals(cause);
     }
   }
 

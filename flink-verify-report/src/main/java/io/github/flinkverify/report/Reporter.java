@@ -77,7 +77,9 @@ final class Reporter {
         outcome.check(),
         clean(outcome.part()),
         Words.id(outcome.status()),
-        clean(outcome.reason()));
+        clean(outcome.reason()),
+        outcome.cause() == null ? null : Words.id(outcome.cause()),
+        outcome.status() == Outcome.Status.PASSED ? clean(outcome.detail()) : null);
   }
 
   private Report.Finding finding(Finding finding) {

@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The reports of one run. The message of each exception is fit to show to the user. */
 public final class Reports {
@@ -57,6 +58,11 @@ public final class Reports {
   /** Writes every report file, in place of any that are there. */
   public void writeTo(Path folder) throws IOException {
     new ReportFolder(folder).write(report);
+  }
+
+  /** One line on how much was checked, unless no check applied to any test. */
+  public Optional<String> coverage() {
+    return Optional.ofNullable(Coverage.line(report.tests()));
   }
 
   /** The counts, and whether the run failed. */

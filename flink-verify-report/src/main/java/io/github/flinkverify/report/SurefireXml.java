@@ -19,6 +19,9 @@ import javax.xml.stream.XMLStreamWriter;
 /** One class's results in the format that CI servers read from Surefire. */
 final class SurefireXml {
 
+  /** Tells our files from those of other tools in the same folder. */
+  static final String SIGNATURE = " Written by flink-verify. ";
+
   private static final String RUN_SUITE = "flink-verify";
 
   private final XMLStreamWriter xml;
@@ -66,6 +69,8 @@ final class SurefireXml {
   private void suite(String className, List<Report.Test> tests) throws XMLStreamException {
     Totals totals = Totals.of(tests, List.of());
     xml.writeStartDocument("UTF-8", "1.0");
+    xml.writeCharacters("\n");
+    xml.writeComment(SIGNATURE);
     start("\n", "testsuite");
     xml.writeAttribute("name", className);
     xml.writeAttribute("time", seconds(tests.stream().mapToLong(Report.Test::millis).sum()));

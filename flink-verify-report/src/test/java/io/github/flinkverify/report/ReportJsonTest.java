@@ -39,7 +39,8 @@ class ReportJsonTest {
             JSON.readTree(
                 """
             {"name": "recovery", "part": "rescaled", "status": "not-run",
-             "reason": "the observed run failed"}"""));
+             "reason": "the observed run failed", "cause": "inconclusive"}"""));
+    assertThat(late.at("/conditions/0/coverage").asString()).isEqualTo("4 operators");
     assertThat(late.at("/findings/0"))
         .isEqualTo(
             JSON.readTree(

@@ -46,6 +46,34 @@ class ReportsTest {
   }
 
   @Test
+  void surefiresFilesSurviveInASharedFolderEvenForTheSameClass() throws IOException {
+    List<Path> theirs =
+        List.of(folder.resolve("TEST-shop.CartIT.xml"), folder.resolve("TEST-shop.UnitTest.xml"));
+    for (Path file : theirs) {
+      Files.writeString(file, "<testsuite/>");
+    }
+
+    Runs.reports(Runs.mixed()).writeTo(folder);
+    Runs.reports(Runs.mixed()).writeTo(folder);
+    assertThat(folder.resolve("TEST-shop.CartIT-flink-verify.xml")).content().contains("addsUp");
+    assertThat(folder.toFile().list()).hasSize(6);
+    Reports.clear(folder);
+
+    assertThat(folder.toFile().list()).hasSize(2);
+    assertThat(theirs).allSatisfy(file -> assertThat(file).hasContent("<testsuite/>"));
+  }
+
+  @Test
+  void anotherToolsPageIsNeverReplaced() throws IOException {
+    Path page = Files.writeString(folder.resolve("index.html"), "<h1>Coverage</h1>");
+
+    assertThatIOException()
+        .isThrownBy(() -> Reports.clear(folder))
+        .withMessageContaining("flink-verify did not write it");
+    assertThat(page).hasContent("<h1>Coverage</h1>");
+  }
+
+  @Test
   void aSmallerRunLeavesNothingOfTheLastOne() throws IOException {
     Runs.reports(Runs.mixed(), "The fork died.").writeTo(folder);
     Runs.reports(List.of(Runs.passed("shop.CaféIT$Inner", "addsUp"))).writeTo(folder);

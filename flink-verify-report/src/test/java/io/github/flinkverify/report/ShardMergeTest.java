@@ -14,11 +14,25 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
 
 class ShardMergeTest {
 
   @TempDir Path shards;
   @TempDir Path out;
+
+  @Test
+  void aShardFromBeforeCausesAndForecastsMergesWhole(@TempDir Path merged) throws IOException {
+    Path shard = Path.of("src/test/resources/schema-1/report.json");
+
+    Reports reports = Reports.merge(List.of(shard));
+    reports.writeTo(merged);
+
+    JsonMapper json = new JsonMapper();
+    assertThat(json.readTree(merged.resolve("report.json")).get("tests"))
+        .isEqualTo(json.readTree(shard).get("tests"));
+    assertThat(reports.coverage()).get().asString().contains("recovery ran in 0 of 1 test");
+  }
 
   @Test
   void theMergedReportIsThatOfTheWholeRun() throws IOException {

@@ -11,13 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Nested;
 import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.Launcher;
-import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestIdentifier;
@@ -26,11 +24,6 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 
 /** Finds a suite's tests through the calling thread's context class loader. */
 final class Discovery {
-
-  // They order or time the tests, or add extensions that no test class names.
-  private static final Pattern OWN_SCHEDULING =
-      Pattern.compile(
-          "junit\\.jupiter\\.(execution\\.(parallel|timeout)|testclass\\.order|extensions\\.autodetection)");
 
   private final Launcher launcher;
   private final Suite suite;
@@ -62,22 +55,17 @@ final class Discovery {
     if (!wanted.excludedTags().isEmpty()) {
       request.filters(TagFilter.excludeTags(wanted.excludedTags()));
     }
-    LauncherDiscoveryRequest built = request.build();
-    TestPlan plan = launcher.discover(built);
+    TestPlan plan = launcher.discover(request.build());
     TestTree tree = new TestTree(plan);
     List<Node> tests = new ArrayList<>();
     for (TestIdentifier engine : plan.getRoots()) {
       tree.leavesBelow(engine).forEach(leaf -> tests.add(tree.node(leaf)));
     }
-    boolean free =
-        concurrentClasses > 1
-            && built.getConfigurationParameters().keySet().stream()
-                .noneMatch(OWN_SCHEDULING.asPredicate());
-    return new ForkMessage.Discovered(tests, problems, free);
+    return new ForkMessage.Discovered(tests, problems);
   }
 
   /** A plan of just these tests, which this JVM or another has listed. */
-  TestPlan plan(List<Node> tests, boolean concurrently) {
+  TestPlan plan(List<Node> tests) {
     Set<String> ids = tests.stream().map(Node::id).collect(toSet());
     PostDiscoveryFilter chosen =
         test -> FilterResult.includedIf(ids.contains(test.getUniqueId().toString()));
@@ -86,7 +74,7 @@ final class Discovery {
         .map(Node::outermostClass)
         .distinct()
         .forEach(name -> request.selectors(DiscoverySelectors.selectClass(name)));
-    if (concurrently && concurrentClasses > 1) {
+    if (concurrentClasses > 1) {
       String classes = String.valueOf(concurrentClasses);
       Map.of(
               "enabled", "true",

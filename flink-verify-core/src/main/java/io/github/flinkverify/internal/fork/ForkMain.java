@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.reflect.Reflect;
+import io.github.flinkverify.internal.runner.Checkers;
 import io.github.flinkverify.internal.runner.Engines;
 import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.spi.Settings;
@@ -44,6 +45,7 @@ public final class ForkMain {
     settings = Settings.load(name -> Optional.empty());
     Logs.configure(start.logLevel(), Path.of(start.testClasses()), loader);
     Suite.load().prepare();
+    Checkers.requireKnown(settings);
     warmUp = new FutureTask<>(() -> Engines.all().forEach(engine -> engine.warmUp(settings)), null);
     Threads.daemon("flink-verify-warm-up", warmUp).start();
   }
@@ -93,7 +95,7 @@ public final class ForkMain {
   @SuppressWarnings("try") // The subscription is only there to be closed.
   private void execute(LauncherSession session, ForkMessage.Execute request) throws Exception {
     Suite suite = Suite.load();
-    TestPlan plan = discovery(session, suite).plan(request.tests(), request.concurrently());
+    TestPlan plan = discovery(session, suite).plan(request.tests());
     warmUp.get();
     Results results = new Results(plan, maven::tell);
     try (AutoCloseable subscription = Verdicts.listen(results)) {

@@ -8,6 +8,8 @@ import io.github.flinkverify.internal.system.Folders;
 import io.github.flinkverify.maven.project.Listing;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /**
  * A class-data archive of a classpath's libraries, from which a JVM starts sooner.
@@ -25,7 +28,8 @@ import java.util.stream.Stream;
  * was made with, so any build can share it and none finds a stale one. The first JVM only lists the
  * classes that it loads. Another writes them out afterwards, with no test and no agent in it.
  *
- * @param folder appears whole or not at all. It is empty if the JVM could write no archive.
+ * @param folder appears whole or not at all. It holds only a checksum if the JVM could write no
+ *     archive.
  * @param jars the entries with which the classpath must begin
  */
 public record ClassArchive(Path folder, List<Path> jars) {
@@ -34,6 +38,7 @@ public record ClassArchive(Path folder, List<Path> jars) {
   private static final long WRITE_SECONDS = 120;
   private static final long POLL_MILLIS = 20;
   private static final String FILE = "classes.jsa";
+  private static final String CHECKSUM = "checksum";
   // The collector and the size of the heap decide how classes are laid out.
   private static final Pattern SHAPING_OPTION = Pattern.compile("-XX:[+-]Use\\w+|-Xmx\\w+");
 
@@ -53,7 +58,9 @@ public record ClassArchive(Path folder, List<Path> jars) {
 
   /** The options by which a JVM uses the archive, or else lists its classes for one. */
   List<String> options(Path classList) {
-    if (!Files.isDirectory(folder)) {
+    // A JVM trusts its archive, and crashes on a damaged one.
+    if (!isWhole()) {
+      Folders.tryToDelete(folder);
       return List.of("-XX:DumpLoadedClassList=" + classList);
     }
     // The archives used longest ago make way for new ones.
@@ -63,6 +70,27 @@ public record ClassArchive(Path folder, List<Path> jars) {
 
   boolean isEmpty() {
     return !Files.exists(folder.resolve(FILE));
+  }
+
+  private boolean isWhole() {
+    try {
+      return Files.readString(folder.resolve(CHECKSUM)).equals(checksum(folder.resolve(FILE)));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static String checksum(Path archive) throws IOException {
+    CRC32 sum = new CRC32();
+    if (Files.exists(archive)) {
+      try (FileChannel in = FileChannel.open(archive)) {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 18);
+        while (in.read(buffer.clear()) >= 0) {
+          sum.update(buffer.flip());
+        }
+      }
+    }
+    return Long.toHexString(sum.getValue());
   }
 
   /** Writes the archive, unless another build does so first. */
@@ -80,6 +108,7 @@ public record ClassArchive(Path folder, List<Path> jars) {
           classList.stream().filter(line -> !line.contains(" source: ")).toList();
       Path list = Files.write(work.resolve("classes"), classes, ISO_8859_1);
       dump(launch, list, written.resolve(FILE), work, interruption);
+      Files.writeString(written.resolve(CHECKSUM), checksum(written.resolve(FILE)));
       Files.move(written, folder, ATOMIC_MOVE);
     } catch (IOException e) {
       if (!Files.isDirectory(folder)) {

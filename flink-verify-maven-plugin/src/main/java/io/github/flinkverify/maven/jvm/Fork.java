@@ -97,6 +97,10 @@ public final class Fork implements AutoCloseable {
     send(new ForkMessage.Quit());
   }
 
+  boolean isQuitting() {
+    return quitting;
+  }
+
   /** The classes that a JVM loaded before it quit, or nothing if it kept no list. */
   List<String> loadedClasses() throws IOException, InterruptedException {
     Path list = folder.resolve(CLASS_LIST);

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.maven.plugin.logging.Log;
 
 /** The test JVMs of one launch. They are lent out, and all end when this is closed. */
@@ -24,6 +25,11 @@ public final class Forks implements AutoCloseable {
 
   public Launch launch() {
     return launch;
+  }
+
+  /** Passes all further output through another mask. */
+  public void maskOutput(UnaryOperator<String> mask) {
+    log.maskWith(mask);
   }
 
   /** A JVM that has nothing to do, or else a new one. */
@@ -51,6 +57,15 @@ public final class Forks implements AutoCloseable {
   public void quit() {
     idle.forEach(Fork::quit);
     idle.clear();
+  }
+
+  /** Kills the JVMs that have not been asked to quit. */
+  public void killBusy() throws IOException {
+    for (Fork fork : List.copyOf(all)) {
+      if (!fork.isQuitting()) {
+        discard(fork);
+      }
+    }
   }
 
   /** Writes the launch's archive if it is missing, from the JVMs that have been asked to quit. */

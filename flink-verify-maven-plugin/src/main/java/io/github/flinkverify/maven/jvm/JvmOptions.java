@@ -1,9 +1,14 @@
 package io.github.flinkverify.maven.jvm;
 
+import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.spi.SetupException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -92,6 +97,27 @@ public final class JvmOptions {
       // Its message would quote the line, secrets and all.
       throw new SetupException("argLine has a quote that is never closed.");
     }
+  }
+
+  /**
+   * The options that keep assertions on in those of the project's packages that are named like
+   * Flink's, as a connector's are.
+   */
+  public static List<String> ownAssertions(List<Path> projectCode) {
+    Set<String> options = new TreeSet<>();
+    for (Path entry : projectCode) {
+      try {
+        for (String name : Listing.namesIn(entry)) {
+          if (name.startsWith("org/apache/flink/") && name.endsWith(".class")) {
+            options.add(
+                "-ea:" + name.substring(0, name.lastIndexOf('/')).replace('/', '.') + "...");
+          }
+        }
+      } catch (IOException e) {
+        // The JVM will say what is wrong with the jar, if it matters.
+      }
+    }
+    return List.copyOf(options);
   }
 
   /** The option that makes the JVM wait for a debugger on this machine. */

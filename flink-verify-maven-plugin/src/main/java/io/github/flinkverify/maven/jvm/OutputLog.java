@@ -17,7 +17,7 @@ public final class OutputLog implements AutoCloseable {
   private static final int CHUNK = 1 << 16;
 
   private final OutputStream out;
-  private final UnaryOperator<String> mask;
+  private UnaryOperator<String> mask;
   private long room = LIMIT;
 
   /** Starts the file afresh. All text passes through {@code mask}, in whole lines if they fit. */
@@ -30,6 +30,10 @@ public final class OutputLog implements AutoCloseable {
   public synchronized void close() throws IOException {
     room = 0;
     out.close();
+  }
+
+  synchronized void maskWith(UnaryOperator<String> other) {
+    mask = other;
   }
 
   /** Copies a JVM's output on a thread of its own, until the output ends. */

@@ -1,12 +1,15 @@
 package io.github.flinkverify.maven.project;
 
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -55,5 +58,14 @@ public record Listing(SortedMap<Path, String> files) {
     return of(List.of(entry)).files().keySet().stream()
         .map(file -> entryName(entry, file))
         .toList();
+  }
+
+  /** A loader for the resources in some classpath entries, and in no others. */
+  public static URLClassLoader resourcesOf(List<Path> entries) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (Path entry : entries) {
+      urls.add(entry.toUri().toURL());
+    }
+    return new URLClassLoader(urls.toArray(URL[]::new), null);
   }
 }

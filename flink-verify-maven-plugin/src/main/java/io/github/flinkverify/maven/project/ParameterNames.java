@@ -17,7 +17,7 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 public final class ParameterNames {
 
   private static final List<String> GROUPS =
-      List.of("check.", "flink.", "spark.", "kafka.", "adopt.");
+      List.of("check.", "flink.", "spark.", "kafka.", "production.", "adopt.");
 
   private ParameterNames() {}
 

@@ -55,6 +55,7 @@ public final class TestClasspath {
       if (adopt) {
         classpath.addProduct();
       }
+      classpath.addTable();
       classpath.addJunit(adopt);
     } catch (RepositoryException e) {
       throw new SetupException("The test classpath cannot be completed: " + e.getMessage(), e);
@@ -75,11 +76,17 @@ public final class TestClasspath {
 
   private void addProduct() throws RepositoryException {
     addWithDependencies(OURS, "flink-verify-adopt", own.pluginVersion());
-    if (own.has(FLINK, "flink-table-runtime")) {
-      addWithDependencies(OURS, "flink-verify-table", own.pluginVersion());
-    }
+
     addWithDependencies(
         FLINK, "flink-test-utils", own.version(FLINK, "flink-streaming-java").orElseThrow());
+  }
+
+  // Without it, the checks would know none of SQL's operators.
+  private void addTable() throws RepositoryException {
+    if (own.has(FLINK, "flink-table-runtime")
+        && version(OURS, "flink-verify-datastream").isPresent()) {
+      addWithDependencies(OURS, "flink-verify-table", own.pluginVersion());
+    }
   }
 
   // Each part of JUnit must have the version of the parts that the project already has.

@@ -2,22 +2,19 @@ package io.github.flinkverify.maven.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import io.github.flinkverify.internal.verdict.TestResult.Status;
 import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.report.RepeatCommand;
+import io.github.flinkverify.report.Reports;
 import io.github.flinkverify.report.SafeText;
 import io.github.flinkverify.report.Totals;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.text.Words;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.maven.plugin.logging.Log;
@@ -58,28 +55,15 @@ final class Console {
     tests.forEach(this::details);
   }
 
-  /** How many classes run at once, and why each of the others does not. */
-  void sharing(int independent, Map<String, String> obstacles) {
-    obstacles.forEach((name, reason) -> print(log::debug, name + " runs alone: " + reason));
-    if (independent > 1) {
-      note(
-          "%d of %d classes share nothing, and run side by side."
-              .formatted(independent, independent + obstacles.size()));
-    }
-  }
-
-  void note(String line) {
-    print(log::info, line);
-  }
-
-  /** What could not be checked, what failed, and the totals. */
-  void summary(List<TestResult> tests, Totals totals) {
+  /** What failed, how much was checked, and the totals. */
+  void summary(List<TestResult> tests, Reports reports) {
+    Totals totals = reports.totals();
     log.info("");
-    notRun(tests);
     totals.problems().forEach(problem -> print(log::error, problem));
     tests.stream()
         .filter(Console::failed)
         .forEach(test -> print(log::error, "Failed: " + title(test) + " (" + causes(test) + ")"));
+    reports.coverage().ifPresent(line -> print(log::info, line));
     print(totals.failed() ? log::error : log::info, totals.line());
   }
 
@@ -103,36 +87,6 @@ final class Console {
       }
       print(log::error, "  Repeat: " + RepeatCommand.of(test, mavenArguments, text));
     }
-  }
-
-  // One line for each reason, since a whole suite often shares one.
-  private void notRun(List<TestResult> tests) {
-    Map<String, List<String>> gaps = new LinkedHashMap<>();
-    for (TestResult test : tests) {
-      Verdict verdict = test.verdict();
-      if (verdict == null || failed(test)) {
-        continue;
-      }
-      // With no job observed, all the checks have one reason.
-      verdict.conditions().stream()
-          .filter(outcome -> outcome.status() == Outcome.Status.NOT_RUN)
-          .map(
-              outcome ->
-                  (verdict.jobs().isEmpty() ? "every check" : name(outcome))
-                      + ": "
-                      + outcome.reason())
-          .distinct()
-          .forEach(gap -> gaps.computeIfAbsent(gap, any -> new ArrayList<>()).add(title(test)));
-    }
-    gaps.forEach(
-        (gap, titles) -> {
-          String where = titles.size() == 1 ? titles.get(0) : titles.size() + " tests";
-          print(log::info, "Not run in " + where + ": " + gap);
-        });
-  }
-
-  private static String name(Outcome outcome) {
-    return outcome.check() + (outcome.part() == null ? "" : " (" + outcome.part() + ")");
   }
 
   private String excerpt(Problem problem) {

@@ -5,11 +5,9 @@ import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** How far a JVM has come with its tests, and so which of them to blame if it dies. */
 final class Progress {
@@ -17,7 +15,6 @@ final class Progress {
   private final CollectedResults results;
   private final Map<String, Node> waiting = new LinkedHashMap<>();
   private final List<Node> open = new ArrayList<>();
-  private final Set<String> over = new HashSet<>();
 
   Progress(List<Node> tests, CollectedResults results) {
     this.results = results;
@@ -31,13 +28,13 @@ final class Progress {
     } else if (event instanceof ForkMessage.Concluded concluded) {
       waiting.remove(concluded.id());
       open.removeIf(node -> node.id().equals(concluded.id()));
-      over.add(concluded.id());
+
       results.add(concluded.id(), concluded.result());
     } else if (event instanceof ForkMessage.Postponed postponed) {
       waiting.put(postponed.node().id(), postponed.node());
     } else if (event instanceof ForkMessage.Left left) {
       open.remove(left.node());
-      over.add(left.node().id());
+
       if (left.node().methodName().isEmpty()) {
         results.classFinished(left.node().className());
       }
@@ -47,11 +44,6 @@ final class Progress {
   /** The tests that have not begun. */
   List<Node> waiting() {
     return List.copyOf(waiting.values());
-  }
-
-  /** Whether a test has ended, with all its invocations. */
-  boolean isOver(Node test) {
-    return over.contains(test.id());
   }
 
   /** Whether a test is running, and so has a time limit of its own. */

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shard the part of the selected tests that falls to this machine, or null for all
  * @param forks how many JVMs share the tests
- * @param allConcurrent whether the user has said how many classes run at once, so that none need be
- *     shown to be independent
  * @param setupTimeout the time that a JVM may spend outside any test
  * @param projectCode the classpath entries that are not libraries
  * @param root as in {@link io.github.flinkverify.report.RunFacts}, like those that follow
@@ -21,7 +19,6 @@ public record RunPlan(
     Selection selection,
     @Nullable Split shard,
     int forks,
-    boolean allConcurrent,
     Duration setupTimeout,
     Settings settings,
     Path testClasses,

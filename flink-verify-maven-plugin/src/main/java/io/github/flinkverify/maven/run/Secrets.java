@@ -1,6 +1,11 @@
 package io.github.flinkverify.maven.run;
 
 import io.github.flinkverify.maven.jvm.Launch;
+import io.github.flinkverify.maven.project.Listing;
+import io.github.flinkverify.spi.Settings;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +32,16 @@ public final class Secrets {
 
   private Secrets() {}
 
-  /** The secrets among a launch's system properties, options and added environment. */
-  public static Set<String> of(Launch launch) {
+  /**
+   * The secrets among a launch's system properties, options and added environment, and in the
+   * {@code junit-platform.properties} of the project's classpath entries.
+   */
+  public static Set<String> of(Launch launch, List<Path> projectCode) throws IOException {
     Set<String> secrets = new HashSet<>();
+    try (URLClassLoader resources = Listing.resourcesOf(projectCode)) {
+      Settings.file(resources)
+          .forEach((name, value) -> collect(name.toString(), value.toString(), secrets));
+    }
     for (Map<String, String> values : List.of(launch.start().properties(), launch.environment())) {
       values.forEach((name, value) -> collect(name, value, secrets));
     }

@@ -1,11 +1,9 @@
 package io.github.flinkverify.maven.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toCollection;
 
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
-import io.github.flinkverify.maven.independence.Independence;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.Interruption;
 import io.github.flinkverify.maven.project.Listing;
@@ -22,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -50,11 +47,13 @@ public final class TestRun {
   private int saved;
   private long nextSave = System.nanoTime() + SAVE_NANOS;
 
-  public TestRun(RunPlan plan, Forks forks, Interruption interruption, Log log) {
+  public TestRun(RunPlan plan, Forks forks, Interruption interruption, Log log) throws IOException {
     this.plan = plan;
     this.forks = forks;
     this.interruption = interruption;
-    text = new SafeText(Secrets.of(forks.launch()));
+    text = new SafeText(Secrets.of(forks.launch(), plan.projectCode()));
+    // Under watch, the project can have gained a secret since the JVM started.
+    forks.maskOutput(text::clean);
     console = new Console(log, text, plan.mavenArguments());
     collected = new CollectedResults(console);
   }
@@ -67,8 +66,7 @@ public final class TestRun {
         List<Node> selected =
             found.get().tests().stream().filter(plan.selection()::includes).toList();
         foundNone = selected.isEmpty() && collected.problems().isEmpty();
-        List<Node> share = shareOf(selected);
-        run(found.get().freelyScheduled() && !plan.allConcurrent() ? runIndependent(share) : share);
+        run(shareOf(selected));
       }
     } catch (InterruptedException e) {
       interrupted = true;
@@ -101,13 +99,13 @@ public final class TestRun {
   /** Prints the summary and writes the reports. */
   public Reports report() throws IOException {
     Reports reports = reports(collected.problems());
-    console.summary(collected.results(), reports.totals());
+    console.summary(collected.results(), reports);
     reports.writeTo(plan.reports());
     return reports;
   }
 
   private Optional<ForkMessage.Discovered> discover() throws IOException, InterruptedException {
-    Worker worker = worker(plan.selection().request(plan.testClasses()), false);
+    Worker worker = worker(plan.selection().request(plan.testClasses()));
     await(List.of(worker));
     Optional<ForkMessage.Discovered> found = worker.discovered();
     found.ifPresent(answer -> answer.problems().forEach(collected::problem));
@@ -140,52 +138,19 @@ public final class TestRun {
     return UUID.nameUUIDFromBytes(suite.toString().getBytes(UTF_8)).toString();
   }
 
-  /** Runs the classes that share nothing at once, and returns the tests that are left. */
-  private List<Node> runIndependent(List<Node> tests) throws IOException, InterruptedException {
-    Set<String> classes =
-        tests.stream().map(Node::outermostClass).collect(toCollection(HashSet::new));
-    if (classes.size() > 1) {
-      Map<String, String> obstacles = Independence.obstacles(classes, plan.projectCode());
-      classes.removeAll(obstacles.keySet());
-      console.sharing(classes.size(), obstacles);
-    }
-    if (classes.size() < 2) {
-      return tests;
-    }
-    List<Node> independent =
-        tests.stream().filter(test -> classes.contains(test.outermostClass())).toList();
-    // Whatever they may have suffered from each other, they can safely run again, one at a time.
-    Worker worker = worker(new ForkMessage.Execute(independent, true), true);
-    awaitTests(List.of(worker));
-    if (!independent.stream().allMatch(worker::hasFinished)) {
-      console.note(
-          "A test ran out of time or lost its JVM beside others. The rest run one class at a time.");
-    }
-    return tests.stream().filter(test -> !worker.hasFinished(test)).toList();
-  }
-
   private void run(List<Node> tests) throws IOException, InterruptedException {
     int count = Math.min(plan.forks(), tests.size());
     List<Worker> workers = new ArrayList<>();
     for (int index = 1; index <= count; index++) {
-      workers.add(
-          worker(
-              new ForkMessage.Execute(new Split(index, count).of(tests), plan.allConcurrent()),
-              false));
+      workers.add(worker(new ForkMessage.Execute(new Split(index, count).of(tests))));
     }
-    awaitTests(workers);
-  }
-
-  private void awaitTests(List<Worker> workers) throws IOException, InterruptedException {
     // The first report takes Maven a while, and Maven has nothing to do but wait.
-    if (collected.count() == 0) {
-      Reports.warmUp();
-    }
+    Reports.warmUp();
     await(workers);
   }
 
-  private Worker worker(ForkMessage request, boolean tentative) throws IOException {
-    return new Worker(request, tentative, forks, collected, plan.setupTimeout());
+  private Worker worker(ForkMessage request) throws IOException {
+    return new Worker(request, forks, collected, plan.setupTimeout());
   }
 
   private void await(List<Worker> workers) throws IOException, InterruptedException {

@@ -3,7 +3,6 @@ package io.github.flinkverify.maven.run;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
-import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
 import io.github.flinkverify.maven.jvm.Death;
 import io.github.flinkverify.maven.jvm.Fork;
 import io.github.flinkverify.maven.jvm.Forks;
@@ -22,27 +21,16 @@ final class Worker {
   private final CollectedResults results;
   private final Duration setupTimeout;
   private final Progress progress;
-  private final boolean concurrently;
-  private final boolean tentative;
+
   private @Nullable Fork fork;
   private ForkMessage.@Nullable Discovered discovered;
   private String exitTrace = "";
   private long lastHeard;
 
-  /**
-   * Sends the request.
-   *
-   * @param tentative whether to stop, and blame no test, if one runs out of time or the JVM is lost
-   */
-  Worker(
-      ForkMessage request,
-      boolean tentative,
-      Forks forks,
-      CollectedResults results,
-      Duration setupTimeout)
+  /** Sends the request. */
+  Worker(ForkMessage request, Forks forks, CollectedResults results, Duration setupTimeout)
       throws IOException {
-    this.tentative = tentative;
-    concurrently = request instanceof ForkMessage.Execute execute && execute.concurrently();
+
     this.forks = forks;
     this.results = results;
     this.setupTimeout = setupTimeout;
@@ -58,10 +46,6 @@ final class Worker {
   /** The answer to a request for discovery, unless the JVM failed to give one. */
   Optional<ForkMessage.Discovered> discovered() {
     return Optional.ofNullable(discovered);
-  }
-
-  boolean hasFinished(Node test) {
-    return progress.isOver(test);
   }
 
   /** Deals with all that has happened since the last call. */
@@ -83,9 +67,7 @@ final class Worker {
   }
 
   private void hear(ForkMessage event, Fork from) throws IOException {
-    if (tentative && ranOutOfTime(event)) {
-      discard(from);
-    } else if (event instanceof ForkMessage.Discovered found) {
+    if (event instanceof ForkMessage.Discovered found) {
       discovered = found;
       release(from);
     } else if (event instanceof ForkMessage.Executed) {
@@ -105,12 +87,6 @@ final class Worker {
     }
   }
 
-  private static boolean ranOutOfTime(ForkMessage event) {
-    Problem problem =
-        event instanceof ForkMessage.Concluded concluded ? concluded.result().problem() : null;
-    return problem != null && problem.trace().contains(TimeLimitExceeded.class.getName());
-  }
-
   private Problem cause(Death death) {
     if (exitTrace.isEmpty()) {
       return new Problem(LOST, death.describe(), death.describe());
@@ -121,9 +97,7 @@ final class Worker {
 
   private void lose(Fork lost, Problem cause) throws IOException {
     discard(lost);
-    if (tentative) {
-      return;
-    }
+
     if (progress.blame(cause)) {
       resume();
     } else {
@@ -134,7 +108,7 @@ final class Worker {
 
   private void resume() throws IOException {
     if (!progress.waiting().isEmpty()) {
-      send(new ForkMessage.Execute(progress.waiting(), concurrently));
+      send(new ForkMessage.Execute(progress.waiting()));
     }
   }
 

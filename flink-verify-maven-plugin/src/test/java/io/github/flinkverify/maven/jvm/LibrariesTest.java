@@ -41,6 +41,27 @@ class LibrariesTest {
     assertThat(libraries.canComeFirst(List.of(root.resolve("classes"), jar))).isTrue();
   }
 
+  @Test
+  void aDamagedArchiveIsNotUsedAndIsWrittenAgain() throws Exception {
+    Launch launch = archived(jar("repository/lib/1/lib-1.jar", "lib/a.txt"));
+    ClassArchive archive = launch.archive();
+    Path list = root.resolve("list");
+    Path file = archive.folder().resolve("classes.jsa");
+    try (Interruption interruption = new Interruption()) {
+      archive.write(launch, List.of("java/lang/Object"), interruption);
+      assertThat(archive.options(list)).containsExactly("-XX:SharedArchiveFile=" + file);
+
+      byte[] bytes = Files.readAllBytes(file);
+      bytes[bytes.length / 2]++;
+      Files.delete(file);
+      Files.write(file, bytes);
+      assertThat(archive.options(list)).containsExactly("-XX:DumpLoadedClassList=" + list);
+
+      archive.write(launch, List.of("java/lang/Object"), interruption);
+      assertThat(archive.options(list)).containsExactly("-XX:SharedArchiveFile=" + file);
+    }
+  }
+
   private Launch archived(Path... classpath) {
     Launch launch =
         new Launch(

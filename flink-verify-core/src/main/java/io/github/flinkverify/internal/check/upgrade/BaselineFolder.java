@@ -11,12 +11,15 @@ import java.io.StringReader;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
 /** Where one test's upgrade baseline is stored: the engine's files, and a manifest that is ours. */
-final class BaselineFolder {
+public final class BaselineFolder {
+  private static final String DRAFT = ".draft";
+  private static final String PREVIOUS = ".previous";
 
   private static final String FORMAT = "1";
   private static final String MANIFEST = "baseline.properties";
@@ -30,7 +33,34 @@ final class BaselineFolder {
         root.toAbsolutePath()
             .resolve(test.testClass().getName())
             .resolve(URLEncoder.encode(name, UTF_8));
-    previous = folder.resolveSibling(folder.getFileName() + ".previous");
+    previous = folder.resolveSibling(folder.getFileName() + PREVIOUS);
+  }
+
+  /** Takes back each commit that a killed JVM left half done. No JVM may still be storing. */
+  public static void sweep(Path root) throws IOException {
+    if (!Files.isDirectory(root)) {
+      return;
+    }
+    List<Path> folders;
+    try (Stream<Path> found = Files.walk(root, 2)) {
+      folders =
+          found
+              .filter(it -> root.relativize(it).getNameCount() == 2 && Files.isDirectory(it))
+              .toList();
+    }
+    for (Path left : folders) {
+      String name = left.getFileName().toString();
+      if (name.endsWith(DRAFT)) {
+        Folders.delete(left);
+      } else if (name.endsWith(PREVIOUS)) {
+        Path baseline = left.resolveSibling(name.substring(0, name.length() - PREVIOUS.length()));
+        if (Files.exists(baseline)) {
+          Folders.delete(left);
+        } else {
+          Files.move(left, baseline);
+        }
+      }
+    }
   }
 
   /** The stored baseline. A store that was killed between its two renames leaves the older one. */
@@ -66,7 +96,7 @@ final class BaselineFolder {
    * until the run is over, and the old baseline goes only when the new one is in place.
    */
   void commit(Path written, Observation run) throws IOException {
-    Path draft = folder.resolveSibling(folder.getFileName() + ".draft");
+    Path draft = folder.resolveSibling(folder.getFileName() + DRAFT);
     // A JVM that is told to stop runs its hooks, and so waits here for a commit that has begun.
     Thread finishing =
         new Thread(

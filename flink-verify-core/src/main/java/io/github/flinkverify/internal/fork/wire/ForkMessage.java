@@ -30,8 +30,8 @@ public sealed interface ForkMessage {
   record Discover(List<String> classes, List<String> includedTags, List<String> excludedTags)
       implements ForkMessage {}
 
-  /** Asks for discovered tests to be run, and says whether their classes may run at once. */
-  record Execute(List<Node> tests, boolean concurrently) implements ForkMessage {}
+  /** Asks for discovered tests to be run. */
+  record Execute(List<Node> tests) implements ForkMessage {}
 
   /** The last request. */
   record Quit() implements ForkMessage {}
@@ -40,11 +40,8 @@ public sealed interface ForkMessage {
    * Answers {@link Discover}.
    *
    * @param problems what kept any other test from being found
-   * @param freelyScheduled whether the JVM has room for several classes at once, and JUnit's
-   *     settings leave it to us when each runs
    */
-  record Discovered(List<Node> tests, List<String> problems, boolean freelyScheduled)
-      implements ForkMessage {}
+  record Discovered(List<Node> tests, List<String> problems) implements ForkMessage {}
 
   /** A test, or a container of tests, has begun. */
   record Entered(Node node) implements ForkMessage {}

@@ -1,3 +1,0 @@
-package it;
-
-class SharedTwoIT extends SharedOneIT {}
