@@ -2,28 +2,14 @@ package io.github.flinkverify.datastream.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
-import io.github.flinkverify.datastream.internal.flink.Graphs;
-import io.github.flinkverify.datastream.internal.plan.JobPlan;
-import io.github.flinkverify.datastream.internal.plan.Layout;
-import io.github.flinkverify.datastream.internal.probe.Deployment;
-import io.github.flinkverify.datastream.internal.probe.JobObserver;
-import io.github.flinkverify.datastream.internal.probe.JobProbe;
-import io.github.flinkverify.datastream.internal.probe.OperatorSupports;
-import io.github.flinkverify.datastream.internal.probe.ProbeFactory;
 import io.github.flinkverify.datastream.internal.time.ManualClock;
-import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.SetupException;
-import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
-import io.github.flinkverify.spi.text.Words;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +21,6 @@ import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.InvalidProgramException;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -46,12 +31,13 @@ public final class FlinkRun implements Run {
 
   private final RunRequest request;
   private final Supplier<CompletableFuture<Cluster>> shared;
-  private final List<WatchedJob> jobs = new CopyOnWriteArrayList<>();
+  private final StartedJobs started;
+  private final List<WatchedJob> jobs;
   private final Set<String> notices = new CopyOnWriteArraySet<>();
   private final List<Omission> omissions = new CopyOnWriteArrayList<>();
-  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+
   private @Nullable EnvironmentContext context;
-  private UnaryOperator<SourceReader<?, ?>> readers = UnaryOperator.identity();
+
   private UnaryOperator<Throwable> explainer = UnaryOperator.identity();
   private Consumer<TestEnvironment> onEnvironment = environment -> {};
   private boolean keepsParallelism;
@@ -60,6 +46,8 @@ public final class FlinkRun implements Run {
   private FlinkRun(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
     this.request = request;
     this.shared = shared;
+    started = new StartedJobs(request);
+    jobs = started.watched();
   }
 
   static Run open(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
@@ -101,8 +89,7 @@ public final class FlinkRun implements Run {
 
   /** Wraps each reader that the sources of later jobs make. */
   public void wrapReaders(UnaryOperator<SourceReader<?, ?>> wrapper) {
-    UnaryOperator<SourceReader<?, ?>> inner = readers;
-    readers = reader -> wrapper.apply(inner.apply(reader));
+    started.wrapReaders(wrapper);
   }
 
   /** Has the test's failure pass through an explainer. */
@@ -122,7 +109,12 @@ public final class FlinkRun implements Run {
 
   /** Completes normally, with the exception, when a job fails. */
   public CompletableFuture<Throwable> failure() {
-    return failure;
+    return started.failure();
+  }
+
+  /** The jobs, for one who starts the next. */
+  public StartedJobs started() {
+    return started;
   }
 
   /** Whether a job has started and not ended. One that is being restored has not ended. */
@@ -144,9 +136,7 @@ public final class FlinkRun implements Run {
    * Waits until each running job is quiet, and completes a checkpoint of it so that sinks commit.
    */
   public void settle() throws Exception {
-    for (WatchedJob job : jobs) {
-      job.crashes().whileSteady(job::commit);
-    }
+    started.settle();
   }
 
   @Override
@@ -163,7 +153,7 @@ public final class FlinkRun implements Run {
 
   @Override
   public void testEnded(@Nullable Throwable thrown) {
-    jobs.forEach(job -> job.crashes().abandon());
+    started.testEnded();
   }
 
   @Override
@@ -175,7 +165,7 @@ public final class FlinkRun implements Run {
 
   @Override
   public void abort() {
-    jobs.forEach(WatchedJob::cancel);
+    started.abort();
   }
 
   @Override
@@ -184,19 +174,9 @@ public final class FlinkRun implements Run {
     if (context != null) {
       context.close();
     }
-    jobs.forEach(WatchedJob::end);
-    for (WatchedJob job : jobs) {
-      if (job.probe().deployments().stream().anyMatch(Deployment::wasUnrepeatable)) {
-        notices.add(
-            "Its sources could not be kept in lock-step, so which events are late may vary between runs.");
-      }
-    }
-    List<Omission> all = new ArrayList<>(omissions);
-    all.addAll(Omissions.of(jobs));
-    return new Observation(
-        jobs.stream().map(job -> JobObserver.observe(job.probe())).toList(),
-        all,
-        List.copyOf(notices));
+    return started
+        .finish()
+        .plus(new Observation(List.of(), List.copyOf(omissions), List.copyOf(notices)));
   }
 
   @Override
@@ -231,69 +211,12 @@ public final class FlinkRun implements Run {
     return asked;
   }
 
-  synchronized JobClient start(
+  JobClient start(
       StreamGraph graph,
       ClassLoader loader,
       @Nullable ManualClock clock,
       Supplier<Cluster> starting)
       throws Exception {
-    boolean reusesObjects = graph.getExecutionConfig().isObjectReuseEnabled();
-    if (request.condition().has(Condition.Change.OTHER_OBJECT_REUSE)) {
-      graph
-          .getExecutionConfig()
-          .configure(new Configuration().set(PipelineOptions.OBJECT_REUSE, !reusesObjects), loader);
-      graph.getJobConfiguration().set(PipelineOptions.OBJECT_REUSE, !reusesObjects);
-    }
-    Observation observed = request.observed();
-    if (observed != null && !Omissions.restarted(observed)) {
-      // A job that fails only under a condition would otherwise restart until the time limit.
-      Configuration noRestarts = Configuration.fromMap(Map.of("restart-strategy.type", "none"));
-      graph.getJobConfiguration().addAll(noRestarts);
-      graph.getExecutionConfig().configure(noRestarts, loader);
-    }
-    if (request.condition().baseline() != null) {
-      Graphs.nameTestSources(graph);
-    }
-    OperatorSupports.ALL.forEach(support -> support.prepare(graph));
-    JobPlan plan = new JobPlan(graph, loader, clock != null, ProbeFactory::new);
-    Cluster cluster = starting.get();
-    int taken =
-        jobs.stream()
-            .filter(job -> !job.result().isDone() && job.cluster().flink() == cluster.flink())
-            .mapToInt(job -> job.current().layout().slots())
-            .sum();
-    int needed = new Layout(plan).slots();
-    if (needed > cluster.slots() - taken) {
-      throw new SetupException(
-          "The job needs "
-              + Words.count(needed, "slot")
-              + ", and the cluster has "
-              + cluster.slots()
-              + (taken > 0 ? ", of which the test's other jobs hold " + taken : "")
-              + ". "
-              + cluster.slotAdvice());
-    }
-    WatchedJob job =
-        new WatchedJob(
-            new JobProbe(request, plan, clock, readers),
-            jobs.size(),
-            cluster,
-            cluster.slots() - taken,
-            loader,
-            reusesObjects);
-    if (reusesObjects != request.condition().has(Condition.Change.OTHER_OBJECT_REUSE)) {
-      job.probe()
-          .report(new Evidence.Applied("", Check.OBJECT_REUSE.id(), "", "object reuse turned on"));
-    }
-    if (request.condition().has(Condition.Change.OTHER_STATE_BACKEND)) {
-      job.probe()
-          .report(
-              new Evidence.Applied(
-                  "", Check.STATE_BACKEND.id(), "", "the other of the heap and RocksDB"));
-    }
-    job.onFailure(failure::complete);
-    job.start();
-    jobs.add(job);
-    return new JobHandle(job);
+    return started.start(graph, loader, clock, starting);
   }
 }
