@@ -107,8 +107,8 @@ class HtmlPageTest {
     assertThat(paints(".state", "series-0")).isTrue();
     assertThat(texts(".conditions li"))
         .containsExactly(
-            "parallelism, state-backend passed",
-            "recovery (rescaled) not run: the observed run failed");
+            "parallelism, state-backend passed: 4 operators",
+            "recovery (rescaled) not run (inconclusive): the observed run failed");
     assertThat(one("[open] .repeat code").getText())
         .isEqualTo(
             "mvn flink-verify:test -Dflink-verify.test=shop.RevenueIT#sumsPerRegion -Dflink-verify.seed=7");

@@ -6,6 +6,7 @@ import io.github.flinkverify.adopt.internal.watch.WatchedTest;
 import io.github.flinkverify.internal.fork.Suite;
 import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.runner.Checkers;
+import io.github.flinkverify.internal.verdict.FindingsError;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.spi.Checker;
@@ -90,10 +91,11 @@ final class FirstPass implements TestExecutionListener {
       results.executionPostponed(place);
       later.add(() -> conclude(place, jobs.parallelism(), observed, watch.escapes()));
     } else if (place.isTest() || place.getSource().orElse(null) instanceof MethodSource) {
-      if (place.isTest() && !watch.escapes().isEmpty()) {
-        Verdicts.publish(place.getUniqueId(), unchecked(watch.escapes()));
-      }
-      results.executionFinished(place, result);
+      results.executionFinished(
+          place,
+          place.isTest() && !watch.escapes().isEmpty()
+              ? publish(place, unchecked(watch.escapes()), watch.escapes(), result)
+              : result);
     } else {
       later.add(() -> results.executionFinished(place, result));
     }
@@ -115,13 +117,23 @@ final class FirstPass implements TestExecutionListener {
               observed,
               new SoloRuns(launcher, place),
               accepted);
-      Verdicts.publish(place.getUniqueId(), conclusion.verdictWith(notices(escapes)));
-      result = conclusion.result();
+      result =
+          publish(place, conclusion.verdictWith(notices(escapes)), escapes, conclusion.result());
     } catch (RuntimeException | Error e) {
       // JUnit only logs what a listener throws, and the test would vanish.
       result = TestExecutionResult.failed(e);
     }
     results.executionFinished(place, result);
+  }
+
+  private TestExecutionResult publish(
+      TestIdentifier place, Verdict verdict, List<String> escapes, TestExecutionResult result) {
+    boolean passed = result.getStatus() == TestExecutionResult.Status.SUCCESSFUL;
+    Verdict whole = passed ? UncheckedJobs.withRequired(verdict, escapes, settings) : verdict;
+    Verdicts.publish(place.getUniqueId(), whole);
+    return passed && !whole.errors().isEmpty()
+        ? TestExecutionResult.failed(new FindingsError(place.getDisplayName(), whole.errors()))
+        : result;
   }
 
   private static Verdict unchecked(List<String> escapes) {
