@@ -10,14 +10,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
+import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.observation.Omission;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.function.MapFunction;
@@ -39,6 +42,7 @@ class ConditionsTest {
 
   private static Function<Input<Row>, Dataset<Row>> release;
   private static int steps;
+  private static final AtomicLong NUMBER = new AtomicLong();
 
   @Test
   void aSoundScriptSurvivesACrashAReplayAndRocksDb() throws Exception {
@@ -48,6 +52,35 @@ class ConditionsTest {
     assertThat(test.outcomes(Check.STATE_BACKEND)).containsExactly("PASSED");
     assertThat(test.outcomes(Check.RECOVERY))
         .contains("PASSED", "Spark keeps the number of state partitions in the checkpoint");
+  }
+
+  @Test
+  void aPassSaysWhatTheQueryMetAndAllElseIsInapplicable() throws Exception {
+    List<Outcome> outcomes = Launched.standard(Jobs.class, "sound").passed().verdict().conditions();
+
+    assertThat(outcomes)
+        .filteredOn(it -> it.status() == Outcome.Status.NOT_RUN)
+        .extracting(Outcome::cause)
+        .containsOnly(Omission.Cause.INAPPLICABLE);
+    assertThat(outcomes)
+        .extracting(Outcome::detail)
+        .contains(
+            "a restart after 1 row; a replay of a batch that had been written and not committed",
+            "the state of query 1 in RocksDBStateStoreProvider");
+  }
+
+  @Test
+  void outputThatAReplayChangesUnnoticedIsNoPass() throws Exception {
+    Launched test = Launched.standard(Jobs.class, "numbersItsRows").passed();
+
+    assertThat(test.only(Check.RECOVERY).message()).contains("the test's assertions do not notice");
+    assertThat(test.outcomes(Check.RECOVERY)).doesNotContain("PASSED");
+  }
+
+  @Test
+  void aSoundBatchJobPassesInParallel() throws Exception {
+    assertThat(Launched.standard(Jobs.class, "counts").passed().outcomes(Check.PARALLELISM))
+        .containsExactly("PASSED");
   }
 
   @Test
@@ -150,6 +183,24 @@ class ConditionsTest {
           .start()
           .awaitTermination();
       assertThat(written).containsExactly("a", "b");
+    }
+
+    @PipelineTest(exactlyOnce = true, parallelism = 1)
+    void numbersItsRows(Pipeline pipeline) {
+      NUMBER.set(0);
+      Input<Long> ids = pipeline.input(Encoders.LONG());
+      Output<Long> numbers =
+          pipeline.output(
+              ids.stream()
+                  .map((MapFunction<Long, Long>) id -> NUMBER.incrementAndGet(), Encoders.LONG()));
+      ids.send(1L);
+      ids.send(2L, 3L);
+      assertThat(numbers.take()).hasSize(3);
+    }
+
+    @PipelineTest
+    void counts(SparkSession spark) {
+      assertThat(spark.range(10).count()).isEqualTo(10);
     }
 
     @PipelineTest

@@ -44,6 +44,13 @@ class LateRowsTest {
   }
 
   @Test
+  void aLateDuplicateIsNoLossButALateNewRowIs() throws Exception {
+    assertThat(Launched.quick(Jobs.class, "resent").passed().outcomes(Check.LATE_EVENTS))
+        .containsExactly("PASSED");
+    assertThat(Launched.quick(Jobs.class, "newAndResent").only(Check.LATE_EVENTS).count()).isOne();
+  }
+
+  @Test
   void aJoinCountsBothOfItsSides() throws Exception {
     assertThat(Launched.quick(Jobs.class, "join").only(Check.LATE_EVENTS).count()).isEqualTo(8);
   }
@@ -147,6 +154,27 @@ class LateRowsTest {
       Input<Row> orders = pipeline.input(COLUMNS);
       Output<Row> kept = pipeline.output(watermarked(orders).dropDuplicates("time"));
       disorder(orders);
+      assertThat(kept.take()).hasSize(2);
+    }
+
+    @PipelineTest
+    void resent(Pipeline pipeline) {
+      afterTwoOrders(pipeline, order("US", 1, "10:00"));
+    }
+
+    @PipelineTest
+    void newAndResent(Pipeline pipeline) {
+      afterTwoOrders(
+          pipeline, order("US", 1, "10:00"), order("US", 3, "10:01"), order("US", 3, "10:01"));
+    }
+
+    private static void afterTwoOrders(Pipeline pipeline, Row... late) {
+      Input<Row> orders = pipeline.input(COLUMNS);
+      Output<Row> kept =
+          pipeline.output(watermarked(orders).dropDuplicatesWithinWatermark("amount"));
+      orders.send(order("US", 1, "10:00"));
+      orders.send(order("US", 2, "10:20"));
+      orders.send(late);
       assertThat(kept.take()).hasSize(2);
     }
 

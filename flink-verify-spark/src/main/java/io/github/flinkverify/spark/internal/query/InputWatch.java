@@ -11,7 +11,9 @@ import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.DisorderRecorder;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -21,9 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class InputWatch {
 
   private static final long MICROS_PER_MILLI = 1_000;
+  private static final int MOST_KEYS_REMEMBERED = 200_000;
   private static final long NO_DEADLINE = Long.MIN_VALUE;
 
   private final Settings settings;
+  private final List<Integer> duplicateKey;
+  private final Set<Object> keysSeen = new LinkedHashSet<>();
   private final Readings<Reading> batch = new Readings<>(Reading::new, reading -> reading.rows);
   private final DisorderRecorder disorder = new DisorderRecorder();
   private StructType schema = new StructType();
@@ -36,10 +41,12 @@ final class InputWatch {
   private static final class Arrival {
     private final long timestamp;
     private long deadline = NO_DEADLINE;
+    private final @Nullable Object key;
     private @Nullable InternalRow row;
 
-    Arrival(long timestamp) {
+    Arrival(long timestamp, @Nullable Object key) {
       this.timestamp = timestamp;
+      this.key = key;
     }
   }
 
@@ -74,7 +81,11 @@ final class InputWatch {
     }
   }
 
-  InputWatch(Settings settings) {
+  /**
+   * Follows an input. With a {@code duplicateKey}, a late row whose key has come before is no loss.
+   */
+  InputWatch(Settings settings, List<Integer> duplicateKey) {
+    this.duplicateKey = duplicateKey;
     this.settings = settings;
   }
 
@@ -104,13 +115,14 @@ final class InputWatch {
     return List.of(entry, deadline);
   }
 
-  private static void enter(
+  private void enter(
       Reading reading, InternalRow row, OperatorInput.@Nullable Gate gate, long watermark) {
     reading.rows++;
     if (gate != null && !gate.timestamp().isNull(row)) {
       // A window's own time is its last instant.
       long micros = gate.timestamp().micros(row) - (gate.timestamp().window() ? 1 : 0);
-      reading.add(new Arrival(Math.floorDiv(micros, MICROS_PER_MILLI)), row, watermark);
+      Object key = duplicateKey.isEmpty() ? null : InternalRows.values(row, schema, duplicateKey);
+      reading.add(new Arrival(Math.floorDiv(micros, MICROS_PER_MILLI), key), row, watermark);
     }
   }
 
@@ -126,15 +138,35 @@ final class InputWatch {
   /** Reports the batch's rows, and returns how many there were. */
   long closeBatch(LatenessRecorder lateness) {
     // The rows of a batch all arrive at once, so none of them is behind another.
-    batch.fullest().stream()
-        .flatMap(reading -> reading.arrivals.stream())
-        .filter(arrival -> arrival.deadline != NO_DEADLINE)
-        .sorted(comparingLong(arrival -> arrival.timestamp))
-        .forEach(arrival -> report(arrival, lateness));
+    List<Arrival> arrivals =
+        batch.fullest().stream()
+            .flatMap(reading -> reading.arrivals.stream())
+            .filter(arrival -> arrival.deadline != NO_DEADLINE)
+            .sorted(comparingLong(arrival -> arrival.timestamp))
+            .toList();
+    arrivals.stream()
+        .filter(arrival -> arrival.deadline > watermark)
+        .forEach(this::isFirstOfItsKey);
+    for (Arrival arrival : arrivals) {
+      if (arrival.deadline > watermark || isFirstOfItsKey(arrival)) {
+        report(arrival, lateness);
+      } else {
+        metWatermark = true;
+        lateness.arrived(arrival.timestamp, watermark);
+      }
+    }
     long arrived = batch.rows();
     rows += arrived;
     batch.clear();
     return arrived;
+  }
+
+  private boolean isFirstOfItsKey(Arrival arrival) {
+    boolean first = arrival.key == null || keysSeen.add(arrival.key);
+    if (keysSeen.size() > MOST_KEYS_REMEMBERED) {
+      keysSeen.remove(keysSeen.iterator().next());
+    }
+    return first;
   }
 
   private void report(Arrival arrival, LatenessRecorder lateness) {

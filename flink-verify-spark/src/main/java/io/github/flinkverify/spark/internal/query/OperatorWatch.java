@@ -8,6 +8,7 @@ import io.github.flinkverify.spark.internal.spark.Stores;
 import io.github.flinkverify.spark.internal.spark.Tap;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
 import io.github.flinkverify.spi.observation.Omission;
@@ -33,7 +34,7 @@ final class OperatorWatch {
   private final List<NamedState> holdings;
   private final List<InputWatch> inflows;
   private final List<StateCurves> curves;
-  private final OutputWatch outflow = new OutputWatch();
+  private final OutputWatch outflow = new OutputWatch(null);
   private final LatenessRecorder lateness = new LatenessRecorder();
   private int batchesWithRows;
   private long sampledAt;
@@ -43,7 +44,10 @@ final class OperatorWatch {
     this.label = label;
     this.first = node;
     this.holdings = NamedState.of(node);
-    this.inflows = node.inlets().stream().map(inlet -> new InputWatch(settings)).toList();
+    this.inflows =
+        node.inlets().stream()
+            .map(inlet -> new InputWatch(settings, node.duplicateKey(inlet)))
+            .toList();
     this.curves = holdings.stream().map(holding -> new StateCurves(inflows.size())).toList();
   }
 
@@ -124,7 +128,24 @@ final class OperatorWatch {
         outflow.digest(),
         lateness(windowed, droppedBySpark, scriptedWatermarks),
         histories,
-        List.of(Check.LATE_EVENTS.id(), Check.STATE_GROWTH.id()));
+        examinedFor());
+  }
+
+  private List<String> examinedFor() {
+    return switch (first.kind()) {
+      case GROUP_BY, DROP_DUPLICATES, DROP_DUPLICATES_WITHIN_WATERMARK, JOIN, GROUPS_WITH_STATE ->
+          List.of(Check.LATE_EVENTS.id(), Check.STATE_GROWTH.id());
+      case TRANSFORM_WITH_STATE -> List.of(Check.LATE_EVENTS.id());
+      case OTHER -> List.of();
+    };
+  }
+
+  List<Evidence> evidence() {
+    List<Evidence> evidence = new ArrayList<>();
+    if (first.followsTheClock()) {
+      evidence.add(new Evidence.TimingDependent(label));
+    }
+    return evidence;
   }
 
   private @Nullable Lateness lateness(
@@ -157,9 +178,18 @@ final class OperatorWatch {
                   Check.LATE_EVENTS, "no row came after its watermark had first moved")
               .of(place));
     }
-    String reason = whyGrowthIsUnknown();
-    if (reason != null) {
-      omissions.add(Omission.unsupported(Check.STATE_GROWTH, reason).of(place));
+    if (unreadable != null) {
+      omissions.add(
+          new Omission(
+              Check.STATE_GROWTH.id(),
+              place,
+              Omission.Cause.OWN_FAILURE,
+              "its state could not be read: " + unreadable));
+    } else if (holdings.isEmpty()) {
+      omissions.add(
+          Omission.unsupported(
+                  Check.STATE_GROWTH, "the state of this kind of operator is not measured")
+              .of(place));
     } else if (batchesWithRows < BATCHES_TO_SEE_GROWTH
         && !holdings.stream().allMatch(NamedState::expires)) {
       omissions.add(
@@ -169,13 +199,6 @@ final class OperatorWatch {
               .of("under the same keys " + place));
     }
     return omissions;
-  }
-
-  private @Nullable String whyGrowthIsUnknown() {
-    if (unreadable != null) {
-      return "its state could not be read: " + unreadable;
-    }
-    return holdings.isEmpty() ? "the state of this kind of operator is not measured" : null;
   }
 
   boolean needsRocksDb() {

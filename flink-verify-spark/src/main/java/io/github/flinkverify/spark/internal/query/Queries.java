@@ -5,10 +5,14 @@ import static java.util.stream.Collectors.joining;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.SinkInput;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +33,7 @@ public final class Queries {
   private final String stateStore;
   private final Map<String, QueryWatch> byCheckpoint = new LinkedHashMap<>();
   private final List<Omission> omissions = new CopyOnWriteArrayList<>();
-  private volatile boolean ranBatchJob;
+  private volatile int batchPartitions;
 
   /** Watches a run whose session has been given this state store. */
   public Queries(RunRequest request, String stateStore) {
@@ -43,7 +47,7 @@ public final class Queries {
     if (query.isPresent()) {
       watch(query.get()).planned(query.get(), plan);
     } else {
-      ranBatchJob = true;
+      batchPartitions = Math.max(batchPartitions, Integer.parseInt(plan.setting(PARTITIONS)));
     }
   }
 
@@ -73,10 +77,25 @@ public final class Queries {
   public Observation finish() {
     List<QueryWatch> queries = all();
     if (queries.isEmpty()) {
-      return ranBatchJob
-          ? new Observation(
-              List.of(new Job("batch", 0, 0, List.of(), List.of())), Limits.ofBatch(), List.of())
-          : Observation.NONE;
+      Operator whole =
+          new Operator(
+              "batch",
+              "batch",
+              null,
+              batchPartitions,
+              List.of(),
+              0,
+              0,
+              0,
+              null,
+              List.of(),
+              List.of());
+      return batchPartitions == 0
+          ? Observation.NONE
+          : new Observation(
+              List.of(new Job("batch", 0, 0, List.of(whole), List.of())),
+              Limits.ofBatch(),
+              List.of());
     }
     List<Job> jobs = new ArrayList<>();
     List<Omission> all = new ArrayList<>(omissions);
@@ -89,10 +108,28 @@ public final class Queries {
       if (partitions == 1 && request.parallelism() > 1) {
         all.add(Omission.inconclusive(Check.PARALLELISM, "the test set " + PARTITIONS + " to 1"));
       }
+      if (request.condition().has(Condition.Change.OTHER_STATE_BACKEND)
+          && query.holdsState()
+          && query.firstStart().setting(STATE_STORE).equals(stateStore)) {
+        query.add(
+            new Evidence.Applied(
+                "",
+                Check.STATE_BACKEND.id(),
+                "for " + query.name(),
+                "the state of "
+                    + query.name()
+                    + " in "
+                    + stateStore.substring(stateStore.lastIndexOf('.') + 1)));
+      }
       jobs.add(query.finish(partitions));
       all.addAll(query.omissions());
     }
     all.addAll(Limits.of(queries, request, stateStore));
-    return new Observation(jobs, all, notices.stream().distinct().toList());
+    // Restoring a baseline takes a batch of our own, in which complete mode writes its table again.
+    List<SinkInput> sinks =
+        request.condition().baseline() == null
+            ? queries.stream().map(QueryWatch::written).toList()
+            : List.of();
+    return new Observation(jobs, all, notices.stream().distinct().toList(), sinks);
   }
 }

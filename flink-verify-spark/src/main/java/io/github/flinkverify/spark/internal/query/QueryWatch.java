@@ -13,6 +13,7 @@ import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.SinkInput;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,7 +36,7 @@ public final class QueryWatch {
   // Downstream first, as in the plan and in progress reports.
   private final Map<Long, OperatorWatch> operators = new LinkedHashMap<>();
   private final List<Tap> taps = new ArrayList<>();
-  private final OutputWatch written = new OutputWatch();
+  private final OutputWatch written;
   private final List<Evidence> evidence = new ArrayList<>();
   private long batch = -1;
   private @Nullable Object attempt;
@@ -61,6 +62,7 @@ public final class QueryWatch {
     this.request = request;
     this.index = index;
     this.first = execution;
+    this.written = new OutputWatch(request.settings());
   }
 
   /** Its place among the test's queries, in the order of their start. */
@@ -79,6 +81,16 @@ public final class QueryWatch {
 
   public synchronized void add(Evidence found) {
     evidence.add(found);
+  }
+
+  /** Notes a failure that the query has been put through. */
+  public void crashed(String description) {
+    add(new Evidence.Applied("", Check.RECOVERY.id(), Limits.RESTART.part(), description));
+  }
+
+  /** What reached its sink. It is whole once the query is finished. */
+  synchronized SinkInput written() {
+    return new SinkInput("output", written.rows(), written.records(), true);
   }
 
   synchronized @Nullable Script script() {
@@ -105,6 +117,7 @@ public final class QueryWatch {
       executions.add(execution);
       if (replaysItself()) {
         execution.replayEveryBatch();
+        crashed("a replay of every batch");
       }
     }
     taps.add(written.tap(plan, plan.result()));
@@ -205,6 +218,7 @@ public final class QueryWatch {
               .filter(report -> position < report.stateOperators().length)
               .mapToLong(report -> report.stateOperators()[position].numRowsDroppedByWatermark())
               .sum();
+      evidence.addAll(operator.evidence());
       all.add(0, operator.operator(parallelism, dropped, script != null && script.setWatermarks()));
     }
     all.add(0, end("input", List.of(), parallelism, input, 0));
@@ -229,7 +243,7 @@ public final class QueryWatch {
         digest,
         null,
         List.of(),
-        List.of(Check.LATE_EVENTS.id(), Check.STATE_GROWTH.id()));
+        List.of(Check.LATE_EVENTS.id(), Check.STATE_GROWTH.id(), Check.STATE_BACKEND.id()));
   }
 
   /** The report of each batch that was committed. An idle query reports too, with no batch. */

@@ -46,7 +46,8 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
       restore(query, folder);
     } else {
       queries.add(
-          Omission.unsupported(Check.UPGRADE, "the baseline has no checkpoint of " + watch.name()));
+          Omission.inconclusive(
+              Check.UPGRADE, "the baseline has no checkpoint of " + watch.name()));
     }
   }
 
@@ -68,6 +69,12 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
       watch.add(new Evidence.Mismatch(place, null, true, Failures.summary(e), FIX));
       throw e;
     }
+    watch.add(
+        new Evidence.Applied(
+            "",
+            Check.UPGRADE.id(),
+            "for " + watch.name(),
+            "a restore of " + watch.name() + " from its baseline"));
     List<StateReader> restored = watch.states();
     for (int i = 0; i < restored.size(); i++) {
       StateReader state = restored.get(i);

@@ -2,6 +2,7 @@ package io.github.flinkverify.spark.internal.script;
 
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.text.Words;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -43,6 +44,7 @@ final class Disruptions {
     if (sent > 0 && restartDue) {
       restartDue = false;
       query.restart(checkpoint -> {});
+      query.watch().crashed("a restart after " + Words.count(sent, "row"));
     }
     if (sent > 0 && baseline != null && isReached(middle, sent, incoming)) {
       Baseline due = baseline;
@@ -57,6 +59,7 @@ final class Disruptions {
       replaysDue--;
       String batch = Long.toString(query.batchId());
       query.restart(checkpoint -> Files.delete(checkpoint.resolve("commits").resolve(batch)));
+      query.watch().crashed("a replay of a batch that had been written and not committed");
     }
   }
 

@@ -7,6 +7,7 @@ import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.InternalRows;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.RunRequest;
+import io.github.flinkverify.spi.observation.Evidence;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -75,7 +76,8 @@ public final class QueryScriptRunner {
   /** Sends rows as one batch. With no query yet, they wait for the first one. */
   public <T> void send(String step, Source source, List<T> events, Encoder<T> encoder) {
     run.transcript().step(step);
-    List<InternalRow> rows = InternalRows.encode(run.session(), events, encoder);
+    List<InternalRow> rows =
+        InternalRows.encode(run.session(), withholds() ? List.of() : events, encoder);
     surfacing(
         () -> {
           begin(rows.size());
@@ -173,6 +175,10 @@ public final class QueryScriptRunner {
     }
   }
 
+  private boolean withholds() {
+    return request.condition().has(Condition.Change.NO_INPUT);
+  }
+
   private boolean isFed(Execution execution) {
     return execution.sources().stream()
         .anyMatch(table -> table instanceof Source source && source.readsFrom(feed));
@@ -182,6 +188,9 @@ public final class QueryScriptRunner {
     QueryWatch watch = run.queries().watch(execution);
     SteppedQuery query = new SteppedQuery(execution, watch, launch);
     watch.drivenBy(new Facts(launch != null));
+    if (withholds()) {
+      watch.add(new Evidence.InputWithheld("input"));
+    }
     queries.add(query);
     return query;
   }

@@ -2,6 +2,8 @@ package io.github.flinkverify.spark.internal.spark;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Encoder;
@@ -10,7 +12,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Converts to and from the rows that Spark runs on, which no public API does without a job. */
 public final class InternalRows {
@@ -34,6 +38,21 @@ public final class InternalRows {
     return IntStream.range(0, names.length)
         .mapToObj(i -> names[i] + "=" + values.get(i))
         .collect(joining(", ", "Row[", "]"));
+  }
+
+  /** Some columns of a row, as a value that equals another exactly if theirs do. */
+  public static List<@Nullable Object> values(
+      InternalRow row, StructType schema, List<Integer> columns) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int column : columns) {
+      DataType type = schema.fields()[column].dataType();
+      Object value =
+          row.isNullAt(column)
+              ? null
+              : CatalystTypeConverters.convertToScala(row.get(column, type), type);
+      values.add(value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value);
+    }
+    return values;
   }
 
   /** A row's share of a digest that is summed, and so ignores order. It holds between JVMs. */

@@ -36,6 +36,10 @@ public final class PhysicalPlan {
         .findFirst();
   }
 
+  public String setting(String name) {
+    return session.conf().get(name);
+  }
+
   /** Its stateful operators, downstream first, which is the order of a progress report. */
   public List<StatefulNode> statefulNodes() {
     return nodes(root).filter(StatefulNode::isStateful).map(StatefulNode::new).toList();

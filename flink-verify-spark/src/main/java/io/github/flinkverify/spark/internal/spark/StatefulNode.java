@@ -142,6 +142,28 @@ public final class StatefulNode {
     return kind == Kind.GROUPS_WITH_STATE && !timeMode().equals("NoTimeout");
   }
 
+  /** Whether it has timeouts or timers on the real clock. */
+  public boolean followsTheClock() {
+    return (kind == Kind.GROUPS_WITH_STATE || kind == Kind.TRANSFORM_WITH_STATE)
+        && timeMode().startsWith("ProcessingTime");
+  }
+
+  /**
+   * For a deduplication, the places in an input's rows of the columns that it compares. Otherwise
+   * none.
+   */
+  public List<Integer> duplicateKey(OperatorInput inlet) {
+    if (kind != Kind.DROP_DUPLICATES && kind != Kind.DROP_DUPLICATES_WITHIN_WATERMARK) {
+      return List.of();
+    }
+    List<Integer> columns =
+        keys().stream()
+            .flatMap(key -> inlet.entry().find(key).stream())
+            .map(NodeOutput.TimeColumn::index)
+            .toList();
+    return columns.size() == keys().size() ? columns : List.of();
+  }
+
   /** Whether Spark would run a batch with no rows, now that the watermark has come this far. */
   boolean awaits(long watermark) {
     return (boolean) Reflect.call(node, "shouldRunAnotherBatch", watermark);
