@@ -1,5 +1,6 @@
 package io.github.flinkverify.spi.observation;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something particular that was seen at an operator. Checks decide whether it is a fault. */
@@ -108,4 +109,36 @@ public interface Evidence {
 
   /** A job, named as the operator, that ended with an exception. */
   record Died(String operator) implements Evidence {}
+
+  /** A job, named as the operator, that failed by itself and was restarted by its engine. */
+  record Restarted(String operator) implements Evidence {}
+
+  /** A job, named as the operator, of which the test had a checkpoint or savepoint taken. */
+  record Checkpointed(String operator) implements Evidence {}
+
+  /**
+   * Something that each closed instance of a function left open.
+   *
+   * @param function the class that opened it
+   * @param what such as {@code the thread "lookup-worker"}
+   * @param count how many are open, over all those instances
+   * @param certain false if they may yet end by themselves
+   */
+  record LeftOpen(
+      String operator, String function, String what, long count, int restarts, boolean certain)
+      implements Evidence {}
+
+  /**
+   * The size of a source's or a sink's state in successive checkpoints.
+   *
+   * @param holder whose state it is, such as "Its writer"
+   * @param emptiedAtEnd whether it let go of what it held when the input ended, as a buffer does
+   */
+  record CheckpointSizes(
+      String operator,
+      String holder,
+      boolean sink,
+      List<StateHistory.Sample> sizes,
+      boolean emptiedAtEnd)
+      implements Evidence {}
 }

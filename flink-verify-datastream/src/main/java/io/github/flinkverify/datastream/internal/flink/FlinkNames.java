@@ -21,7 +21,12 @@ public final class FlinkNames {
   /** The classes of this package that declare names, one a line. */
   static List<Class<?>> declaring() {
     return List.of(
+        CheckpointTiming.class,
         Clusters.class,
+        Counters.class,
+        Sequences.class,
+        SourceFunctions.class,
+        TaskFailures.class,
         Contexts.class,
         Graphs.class,
         JobClassLoaders.class,

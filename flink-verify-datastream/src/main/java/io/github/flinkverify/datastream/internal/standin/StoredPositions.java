@@ -1,0 +1,74 @@
+package io.github.flinkverify.datastream.internal.standin;
+
+import io.github.flinkverify.datastream.internal.flink.Forwarding;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/** Learns whether a source stores a position, from the splits that its readers get and snapshot. */
+public final class StoredPositions {
+  private final Source<?, ?, ?> source;
+  private volatile boolean assigned;
+  private volatile boolean snapshotted;
+  private volatile boolean moved;
+  private volatile boolean storedAny;
+
+  public StoredPositions(Source<?, ?, ?> source) {
+    this.source = source;
+  }
+
+  /** Whether it stores nothing that tells how far it has read, as far as is known yet. */
+  public boolean isStub() {
+    return !assigned || (snapshotted && !moved);
+  }
+
+  /** Whether a checkpoint has held any split of a reader's. */
+  public boolean storedAny() {
+    return storedAny || !snapshotted;
+  }
+
+  /** The interceptors that follow one reader. */
+  public Map<String, Forwarding.Interceptor> interceptors() {
+    Set<ByteBuffer> given = new HashSet<>();
+    Forwarding.Interceptor addSplits =
+        (arguments, original) -> {
+          given.addAll(serialized((List<?>) arguments[0]));
+          assigned |= !given.isEmpty();
+          return original.call(arguments);
+        };
+    Forwarding.Interceptor snapshot =
+        (arguments, original) -> {
+          Object splits = original.call(arguments);
+          Set<ByteBuffer> stored = splits == null ? Set.of() : serialized((List<?>) splits);
+          synchronized (this) {
+            moved |= !stored.equals(given);
+            storedAny |= !stored.isEmpty();
+            snapshotted = true;
+          }
+          return splits;
+        };
+    return Map.of("addSplits", addSplits, "snapshotState", snapshot);
+  }
+
+  @SuppressWarnings("unchecked")
+  private Set<ByteBuffer> serialized(List<?> splits) {
+    Set<ByteBuffer> all = new HashSet<>();
+    try {
+      for (Object split : splits) {
+        all.add(
+            ByteBuffer.wrap(
+                ((SimpleVersionedSerializer<Object>) (Object) source.getSplitSerializer())
+                    .serialize(split)));
+      }
+    } catch (IOException | RuntimeException e) {
+      // A serializer that cannot write a split stores nothing.
+    }
+    all.removeIf(bytes -> !bytes.hasRemaining());
+    return all;
+  }
+}
