@@ -131,7 +131,19 @@ public record Condition(
       /** The record, as far as the watermarks allow. */
       EVENT,
       /** The input whose turn it was. */
-      INPUT
+      INPUT,
+      /** The source whose number is the position, behind all records of the other sources. */
+      SOURCE,
+      /** Each watermark, behind the wall-clock timers that are due if events come in real time. */
+      WATERMARKS
+    }
+
+    public static Departure sourceLast(int source) {
+      return new Departure(Kind.SOURCE, source, 1);
+    }
+
+    public static Departure inRealTime() {
+      return new Departure(Kind.WATERMARKS, 0, 1);
     }
   }
 

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class Schedule {
 
   private static final Pattern DEPARTURE =
-      Pattern.compile("(event|input)@(\\d{1,18})\\+(\\d{1,9})");
+      Pattern.compile("(event|input|source|watermarks)@(\\d{1,18})\\+(\\d{1,9})");
   private static final Pattern CRASH = Pattern.compile("crash@(\\d{1,18})\\+(same|higher|lower)");
 
   private Schedule() {}

@@ -84,7 +84,11 @@ final class Search {
     NavigableMap<Long, Condition.Departure> departures = new TreeMap<>();
     int count = 1 + random.nextInt((int) Math.min(input, MOST_DEPARTURES));
     for (int i = 0; i < count; i++) {
-      Condition.Departure.Kind kind = anyOf(Condition.Departure.Kind.values());
+      Condition.Departure.Kind kind =
+          anyOf(
+              new Condition.Departure.Kind[] {
+                Condition.Departure.Kind.EVENT, Condition.Departure.Kind.INPUT
+              });
       long position = random.nextLong(input);
       int reach = (int) Math.min(input, random.nextBoolean() ? 4 : 256);
       departures.put(position, new Condition.Departure(kind, position, 1 + random.nextInt(reach)));

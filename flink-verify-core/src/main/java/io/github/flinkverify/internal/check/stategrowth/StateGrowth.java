@@ -12,6 +12,7 @@ import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.StateHistory;
+import io.github.flinkverify.spi.observation.TimersPending;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,9 @@ public final class StateGrowth implements Checker {
     for (Operator operator : run.operators()) {
       boolean bounded =
           boundedKeys.contains(operator.label()) || boundedKeys.contains(operator.name());
+      if (run.evidence(TimersPending.class).contains(new TimersPending(operator.label()))) {
+        continue;
+      }
       for (StateHistory state : operator.states()) {
         growth(state, bounded).ifPresent(growth -> findings.add(finding(operator, state, growth)));
       }

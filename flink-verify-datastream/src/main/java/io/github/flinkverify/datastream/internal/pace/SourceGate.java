@@ -29,6 +29,11 @@ public final class SourceGate {
      */
     long rank();
 
+    /** Whether it gets a turn only when no other source can take one. */
+    default boolean goesLast() {
+      return false;
+    }
+
     /** How long it keeps its turn without emitting. */
     Duration grace();
 

@@ -308,6 +308,10 @@ public final class SourcePacer {
   }
 
   private boolean precedes(SourceGate gate, SourceGate other) {
+    if (gate.source.goesLast() != other.source.goesLast()) {
+      return other.source.goesLast();
+    }
+
     boolean passedOver = gate.passedOverUntil > emitted;
     if (passedOver != other.passedOverUntil > emitted) {
       return !passedOver;

@@ -66,6 +66,15 @@ public final class OperatorProbe {
     /** Called when the operator has opened, before its first record. */
     default void opened() {}
 
+    /** Called before the operator has a watermark. */
+    default void beforeWatermark(int input, long watermark) throws Exception {}
+
+    /** Called as the operator emits a record, to the side output with that tag if there is one. */
+    default void emits(@Nullable OutputTag<?> tag, StreamRecord<Object> record) {}
+
+    /** Called as the operator emits a watermark. */
+    default void emitsWatermark(long watermark) {}
+
     /** Called once it has processed the record, unless the operator is chained to its input. */
     default void after(int input, StreamRecord<Object> record) throws Exception {}
   }
@@ -286,7 +295,15 @@ public final class OperatorProbe {
     }
   }
 
+  List<RecordListener> listeners() {
+    return listeners;
+  }
+
   void beforeWatermark(int input, Watermark mark) throws Exception {
+    for (RecordListener listener : listeners) {
+      listener.beforeWatermark(input, mark.getTimestamp());
+    }
+
     watermarks[input] = mark.getTimestamp();
     if (firstTimer == Long.MAX_VALUE) {
       noteFirstTimer();
@@ -356,7 +373,11 @@ public final class OperatorProbe {
     return tap;
   }
 
-  ClassLoader loader() {
+  public StreamConfig config() {
+    return config;
+  }
+
+  public ClassLoader loader() {
     return task.task().getUserCodeClassLoader();
   }
 
@@ -380,7 +401,7 @@ public final class OperatorProbe {
     return lateTerms;
   }
 
-  Advice advice() {
+  public Advice advice() {
     return advice;
   }
 

@@ -73,6 +73,11 @@ public final class OriginTap extends OutputTap {
     }
   }
 
+  /** Whether its watermarks have a way to become idle. */
+  public boolean canIdle() {
+    return watermarkedStreams.stream().anyMatch(stream -> stream.standing().canIdle());
+  }
+
   /** Asks the generators for a watermark, as the passing of processing time does. */
   public void askGenerators() throws Exception {
     Operators.emitPeriodicWatermark(probe.operator());

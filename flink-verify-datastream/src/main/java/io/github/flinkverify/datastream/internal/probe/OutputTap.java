@@ -102,11 +102,16 @@ class OutputTap {
       }
     }
     count(value);
+    tell(null, record);
     show(null, record);
     target.collect(record);
   }
 
   void watermark(Watermark mark) throws Exception {
+    for (OperatorProbe.RecordListener listener : probe.listeners()) {
+      listener.emitsWatermark(mark.getTimestamp());
+    }
+
     for (OperatorProbe next : chained) {
       next.beforeWatermark(0, mark);
     }
@@ -149,8 +154,15 @@ class OutputTap {
 
   private void side(OutputTag<Object> tag, StreamRecord<Object> record) throws Exception {
     count(record.getValue());
+    tell(tag, record);
     show(tag.getId(), record);
     target.collect(tag, record);
+  }
+
+  private void tell(@Nullable OutputTag<?> tag, StreamRecord<Object> record) {
+    for (OperatorProbe.RecordListener listener : probe.listeners()) {
+      listener.emits(tag, record);
+    }
   }
 
   private void count(@Nullable Object value) {

@@ -8,6 +8,7 @@ import io.github.flinkverify.datastream.internal.flink.Tasks;
 import io.github.flinkverify.datastream.internal.pace.SourceGate;
 import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.spi.Condition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -146,6 +147,15 @@ final class SourceProbe implements SourceGate.Source {
     }
     // A stream of rules or the like sends the last watermark at once, to stay out of event time.
     return lowest == Long.MAX_VALUE ? Long.MIN_VALUE : lowest;
+  }
+
+  @Override
+  public boolean goesLast() {
+    JobProbe job = probe.task().job();
+    return job.request()
+        .condition()
+        .departures()
+        .contains(Condition.Departure.sourceLast(job.plan().sourceNumber(probe.node())));
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.github.flinkverify.datastream.internal.state.StateScan;
 import io.github.flinkverify.datastream.internal.types.RoundTrips;
 import io.github.flinkverify.internal.reflect.Reflect;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.TimersPending;
 import io.github.flinkverify.spi.text.Words;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -76,14 +77,14 @@ final class StateWatch implements OperatorProbe.RecordListener {
 
   void afterLastWatermark() {
     Operators.drainStateAccess(probe.operator());
-    sampler.afterLastWatermark(probe.task().clock());
+    sampler.afterLastWatermark();
   }
 
   void close(boolean crashed) {
     if (crashed) {
       sampler.sample();
-    } else {
-      sampler.finish(probe.task().clock());
+    } else if (sampler.finish()) {
+      probe.task().job().report(new TimersPending(probe.node().label()));
     }
   }
 

@@ -135,11 +135,11 @@ public final class TaskProbe {
     return deployment;
   }
 
-  StreamTask<?, ?> task() {
+  public StreamTask<?, ?> task() {
     return task;
   }
 
-  TaskClock clock() {
+  public TaskClock clock() {
     return clock;
   }
 

@@ -3,7 +3,6 @@ package io.github.flinkverify.datastream.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.States;
-import io.github.flinkverify.datastream.internal.time.TaskClock;
 import io.github.flinkverify.datastream.internal.types.RoundTrips;
 import io.github.flinkverify.spi.observation.StateHistory;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ public final class StateSampler {
   private final @Nullable Function<StateValues.Named, RoundTrips> tester;
   private final Consumer<Exception> unreadable;
   private final Map<String, RoundTrips> roundTrips = new HashMap<>();
-  private final FieldBuffer fields;
+
   private final long[] events;
   private final long[] due;
   private final List<Point> points = new ArrayList<>();
@@ -38,10 +37,10 @@ public final class StateSampler {
   private final Map<String, BitSet> grownBy = new HashMap<>();
   private @Nullable Map<String, StateHistory.Size> unreleased;
   private boolean justSampled;
-  private boolean finished;
+
   private boolean failed;
 
-  private record Point(List<Long> events, Map<String, StateHistory.Size> sizes, long buffered) {
+  private record Point(List<Long> events, Map<String, StateHistory.Size> sizes) {
     long events(int input) {
       return input < 0 ? events.stream().mapToLong(count -> count).sum() : events.get(input);
     }
@@ -61,18 +60,15 @@ public final class StateSampler {
     this.operator = operator;
     this.tester = tester;
     this.unreadable = unreadable;
-    fields = new FieldBuffer(operator);
+
     events = new long[inputs];
     due = new long[inputs];
     Arrays.fill(due, 1);
   }
 
   public void beforeRecord(int input) {
-    if (finished) {
-      // A generator can send the last watermark long before the last record.
-      finished = false;
-      unreleased = null;
-    }
+    // A generator can send the last watermark long before the last record.
+    unreleased = null;
     justSampled = events[input] >= due[input];
     if (justSampled) {
       due[input] =
@@ -98,7 +94,7 @@ public final class StateSampler {
 
   /** Takes a sample out of turn, as after a restore and before a crash. */
   public void sample() {
-    points.add(new Point(LongStream.of(events).boxed().toList(), read(), fields.count()));
+    points.add(new Point(LongStream.of(events).boxed().toList(), read()));
   }
 
   /**
@@ -116,12 +112,9 @@ public final class StateSampler {
     }
   }
 
-  /** Reads what is left. With no processing-time timer pending, that is all there is to learn. */
-  public void afterLastWatermark(TaskClock clock) {
+  /** Reads what the last watermark has left. */
+  public void afterLastWatermark() {
     readUnreleased();
-    if (PendingTimers.pending(operator, TimeDomain.PROCESSING_TIME) == 0) {
-      finish(clock);
-    }
   }
 
   private void readUnreleased() {
@@ -130,27 +123,16 @@ public final class StateSampler {
     }
   }
 
-  /** Finds what nothing releases, when the operator's output no longer counts. */
-  public void finish(TaskClock clock) {
-    if (finished) {
-      return;
-    }
-    finished = true;
+  /** Takes the last sample, and returns whether pending timers could still release any of it. */
+  public boolean finish() {
     boolean ended = unreleased != null;
     if (!ended) {
       sample();
+      readUnreleased();
     }
-    try {
-      if (!failed && (!ended || PendingTimers.pending(operator, TimeDomain.PROCESSING_TIME) > 0)) {
-        PendingTimers.fireTimers(operator, clock);
-        unreleased = read();
-      }
-      if (!failed && fields.snapshotIfLeaky()) {
-        scaleToFields(read());
-      }
-    } catch (Exception e) {
-      fail(e);
-    }
+    return !failed
+        && (PendingTimers.pending(operator, TimeDomain.PROCESSING_TIME) > 0
+            || (!ended && StateScan.timers(operator) > 0));
   }
 
   Map<String, StateScan.Reading> known() {
@@ -182,29 +164,6 @@ public final class StateSampler {
       }
     }
     return curve;
-  }
-
-  private void scaleToFields(Map<String, StateHistory.Size> saved) {
-    long buffered = fields.count();
-    saved.forEach(
-        (name, size) -> {
-          if (requireNonNull(known.get(name)).kind() == StateHistory.Kind.OPERATOR
-              && size.bytes() > unreleased(name).bytes()
-              && buffered > 0) {
-            requireNonNull(unreleased).put(name, size);
-            // State that holds less than a byte for each element is not made of them.
-            boolean holdsThem = size.bytes() >= buffered;
-            for (Point point : points) {
-              double share = holdsThem ? (double) point.buffered() / buffered : 1;
-              point
-                  .sizes()
-                  .put(
-                      name,
-                      new StateHistory.Size(
-                          0, Math.round(size.entries() * share), Math.round(size.bytes() * share)));
-            }
-          }
-        });
   }
 
   private Map<String, StateHistory.Size> read() {

@@ -20,9 +20,12 @@ public final class TaskClock extends org.apache.flink.util.clock.Clock {
     this.manual = manual;
   }
 
-  /** Takes the task off its clock and sets its time, to fire timers when its real work is over. */
-  public void jumpTo(long time) {
-    manual = new ManualClock(Math.max(time, absoluteTimeMillis()));
+  /** Puts the task on a clock that only the caller moves, before its operators set any timer. */
+  public ManualClock takeOver() {
+    if (manual == null) {
+      manual = new ManualClock(System.currentTimeMillis());
+    }
+    return manual;
   }
 
   /** Puts an operator's time service on this clock. */
