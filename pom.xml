@@ -10,8 +10,8 @@
   <description>Makes a stream job's production bugs fail the build.</description>
 
   <modules>
-    <module>flink-verify-core</module>
     <module>flink-verify-recordings</module>
+    <module>flink-verify-core</module>
     <module>flink-verify-datastream</module>
     <module>flink-verify-table</module>
     <module>flink-verify-kafka</module>

@@ -3,6 +3,7 @@ package io.github.flinkverify.maven;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.SetupException;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.TreeMap;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,12 @@ abstract class SettingsMojo extends ReportingMojo {
   @Parameter(property = "flink-verify.requiredChecks")
   private List<String> requiredChecks = new ArrayList<>();
 
+  /**
+   * What production is like: rate, worstDelay, keys and stateBudget, or a recording with its
+   * timeColumn and keyColumn. A source element with a name attribute holds the facts of one source.
+   */
+  @Parameter private @Nullable PlexusConfiguration production;
+
   /** Options for the Flink cluster and its jobs, by Flink's own names. */
   @Parameter private Map<String, String> flinkOptions = new HashMap<>();
 
@@ -106,12 +114,29 @@ abstract class SettingsMojo extends ReportingMojo {
             (group, values) ->
                 values.forEach(
                     (name, value) -> put(group + name, Objects.toString(value, ""), settings)));
+    if (production != null) {
+      putFacts("production.", production, settings);
+    }
     // Maven would let the pom win, and then the command that repeats a finding would not.
     copy(session.getUserProperties(), settings);
     settings.computeIfPresent(
         Settings.PREFIX + "baselines",
         (name, folder) -> project.getBasedir().toPath().resolve(folder).toString());
     return settings;
+  }
+
+  private static void putFacts(
+      String prefix, PlexusConfiguration facts, Map<String, String> settings) {
+    for (PlexusConfiguration fact : facts.getChildren()) {
+      if (!fact.getName().equals("source")) {
+        put(prefix + fact.getName(), fact.getValue(""), settings);
+      } else if (fact.getAttribute("name", "").isBlank()) {
+        throw new SetupException(
+            "Each <source> in <production> needs its uid or name, as in <source name=\"orders\">.");
+      } else {
+        putFacts(prefix + "source." + fact.getAttribute("name", "") + ".", fact, settings);
+      }
+    }
   }
 
   private static void put(String name, @Nullable Object value, Map<String, String> settings) {

@@ -3,6 +3,7 @@ package io.github.flinkverify.internal.runner;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.internal.check.production.Production;
 import io.github.flinkverify.spi.Checker;
 import io.github.flinkverify.spi.ConditionChecker;
 import io.github.flinkverify.spi.Settings;
@@ -22,11 +23,12 @@ public final class Checkers {
   }
 
   /**
-   * Makes sure that the settings name only checks that exist.
+   * Makes sure that the settings name only checks that exist, and facts that they can read.
    *
-   * @throws SetupException if one does not
+   * @throws SetupException if they do not
    */
   public static void requireKnown(Settings settings) {
+    Production.of(settings);
     settings.levels().keySet().forEach(id -> requireKnown(id, Settings.PREFIX + "check." + id));
     settings
         .requiredChecks()

@@ -33,7 +33,7 @@ class LayeringTest {
 
   private static final Map<String, Uses> MODULES =
       Map.of(
-          "core", new Uses(List.of(), List.of("org.junit", "org.opentest4j")),
+          "core", new Uses(List.of("recordings"), List.of("org.junit", "org.opentest4j")),
           "recordings", new Uses(List.of(), List.of("com.fasterxml.jackson")),
           "datastream",
               new Uses(
@@ -60,11 +60,7 @@ class LayeringTest {
           "maven-plugin",
               new Uses(
                   List.of("core", "report"),
-                  List.of(
-                      "org.apache.maven",
-                      "org.eclipse.aether",
-                      "org.codehaus.plexus",
-                      "org.objectweb.asm")));
+                  List.of("org.apache.maven", "org.eclipse.aether", "org.codehaus.plexus")));
 
   static Set<String> modules() {
     return MODULES.keySet();

@@ -1,6 +1,7 @@
 package io.github.flinkverify.internal.check.lateevents;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.check.production.DelayedEvents;
 import io.github.flinkverify.spi.Checker;
 import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
@@ -31,7 +32,7 @@ public final class LateEvents implements Checker {
   @Override
   public Result check(ObservedTest test) {
     Observation run = test.observation();
-    return Result.ofOperators(id(), run, in(run));
+    return DelayedEvents.judge(test, Result.ofOperators(id(), run, in(run)));
   }
 
   /** One finding for each operator that dropped any. */

@@ -17,7 +17,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 public final class EventTimeOperators implements OperatorSupport {
 
   private static final String SIDE_OUTPUT = "send late events to a side output";
-  private static final WindowAssigner.WindowAssignerContext SYSTEM_TIME =
+  static final WindowAssigner.WindowAssignerContext SYSTEM_TIME =
       new WindowAssigner.WindowAssignerContext() {
         @Override
         public long getCurrentProcessingTime() {

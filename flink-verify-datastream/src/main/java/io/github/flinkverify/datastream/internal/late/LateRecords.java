@@ -48,6 +48,14 @@ final class LateRecords implements OperatorProbe.RecordListener {
       late.recorder.lossesUnknown();
     }
     probe.listen(late);
+    probe
+        .task()
+        .job()
+        .report(
+            Tolerances.of(
+                probe.node().label(),
+                probe.operator(),
+                late.lateTags.stream().anyMatch(probe.node().readTags()::contains)));
     probe.claimSideOutputs(late::claims);
   }
 
