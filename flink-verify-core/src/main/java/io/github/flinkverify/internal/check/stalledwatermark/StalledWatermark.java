@@ -72,7 +72,7 @@ public final class StalledWatermark implements Checker {
 
   private static Finding finding(Evidence.StuckRequest request) {
     String message =
-        "A request is still open long after its timeout of "
+        "A request was left open by timeout(), and never completed, after "
             + Words.span(request.timeoutMillis())
             + ". No watermark can pass it, and the job can never end.\n"
             + "Fix: complete the result in timeout(), with a fallback, an empty list or an exception.";

@@ -72,7 +72,10 @@ public final class SharedCluster {
   }
 
   private Cluster start(Settings settings) {
-    FlinkNames.resolve();
+    // The names are looked up while the cluster starts. What is missing is thrown by the second
+    // call.
+    CompletableFuture.runAsync(
+        FlinkNames::resolve, task -> Threads.daemon("flink-verify-adapter", task).start());
     try {
       Path scratch = Files.createTempDirectory("flink-verify");
       try {
@@ -82,8 +85,14 @@ public final class SharedCluster {
                 () ->
                     Reference.owned(
                         new LocalRpcSystem(task -> Threads.daemon("flink-verify-rpc", task))));
-        flink.start();
-        Clusters.trim(flink);
+        try {
+          flink.start();
+          FlinkNames.resolve();
+          Clusters.trim(flink);
+        } catch (Exception e) {
+          flink.closeAsync();
+          throw e;
+        }
         return new Cluster(
             flink,
             settings.slots() * settings.taskManagers(),

@@ -2,6 +2,8 @@ package io.github.flinkverify.datastream.internal.flink;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class FlinkClass implements FlinkName {
 
   private record Candidate(String name, Versions versions, @Nullable String library) {}
+
+  private static final Map<String, Boolean> LIBRARIES = new ConcurrentHashMap<>();
 
   private final List<Candidate> candidates;
   private volatile @Nullable List<Class<?>> classes;
@@ -28,6 +32,19 @@ public final class FlinkClass implements FlinkName {
   /** A class by its binary name. */
   public static FlinkClass named(String name) {
     return new FlinkClass(List.of(new Candidate(name, Versions.ALL, null)));
+  }
+
+  /** A class by its name below {@code org.apache.flink}. */
+  public static FlinkClass flink(String name) {
+    return named("org.apache.flink." + name);
+  }
+
+  /**
+   * A class that had one name below {@code org.apache.flink} before a version, and has another
+   * since.
+   */
+  public static FlinkClass moved(String from, String version, String to) {
+    return flink(from).before(version).or(flink(to).since(version));
   }
 
   /** The same, in the versions from one such as {@code 2.0} on. */
@@ -63,7 +80,18 @@ public final class FlinkClass implements FlinkName {
    * The only method of each of the family with that name and so many parameters. It may be static.
    */
   public <T> FlinkMethod<T> method(String name, int parameters) {
-    return new FlinkMethod<>(this, name, parameters, Versions.ALL);
+    return new FlinkMethod<>(
+        this, name, method -> method.getParameterCount() == parameters, Versions.ALL);
+  }
+
+  /** The overload of a method whose one parameter is of a class. */
+  public <T> FlinkMethod<T> method(String name, FlinkClass parameter) {
+    return new FlinkMethod<>(
+        this,
+        name,
+        method ->
+            method.getParameterCount() == 1 && parameter.includes(method.getParameterTypes()[0]),
+        Versions.ALL);
   }
 
   public boolean isInstance(@Nullable Object value) {
@@ -104,7 +132,8 @@ public final class FlinkClass implements FlinkName {
       found = new ArrayList<>();
       for (Candidate candidate : candidates) {
         String library = candidate.library();
-        if (candidate.versions().includeCurrent() && (library == null || isPresent(library))) {
+        if (candidate.versions().includeCurrent()
+            && (library == null || LIBRARIES.computeIfAbsent(library, FlinkClass::isPresent))) {
           found.add(load(candidate.name()));
         }
       }

@@ -2,14 +2,15 @@ package io.github.flinkverify.datastream.internal.flink;
 
 import io.github.flinkverify.internal.reflect.Reflect;
 import java.lang.reflect.Method;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A method of Flink's, whatever its access. The target of a static method is null. */
 public final class FlinkMethod<T> extends FlinkMember<Method> {
 
-  private final int parameters;
+  private final Predicate<Method> parameters;
 
-  FlinkMethod(FlinkClass owner, String name, int parameters, Versions versions) {
+  FlinkMethod(FlinkClass owner, String name, Predicate<Method> parameters, Versions versions) {
     super(owner, name, versions);
     this.parameters = parameters;
   }
@@ -37,9 +38,7 @@ public final class FlinkMethod<T> extends FlinkMember<Method> {
   @Nullable Method declaredIn(Class<?> level) {
     Method found = null;
     for (Method method : level.getDeclaredMethods()) {
-      if (method.getName().equals(name)
-          && method.getParameterCount() == parameters
-          && !method.isBridge()) {
+      if (method.getName().equals(name) && parameters.test(method) && !method.isBridge()) {
         if (found != null) {
           throw FlinkName.missing("single " + name + "() in " + level.getName());
         }

@@ -9,6 +9,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.Set;
 
 /** Makes sure, before any job starts, that this Flink has every name that the adapter declares. */
@@ -18,34 +19,47 @@ public final class FlinkNames {
 
   private FlinkNames() {}
 
+  /** The adapter of a further module. It is found through {@link ServiceLoader}. */
+  public interface Extension {
+    /** Its classes that declare names. */
+    List<Class<?>> declaring();
+  }
+
   /** The classes of this package that declare names, one a line. */
   static List<Class<?>> declaring() {
     return List.of(
+        AsyncRequests.class,
+        AsyncStates.class,
         CheckpointTiming.class,
         Clusters.class,
-        Counters.class,
-        Sequences.class,
-        SourceFunctions.class,
-        TaskFailures.class,
         Contexts.class,
+        Counters.class,
+        ForStTables.class,
         Graphs.class,
         JobClassLoaders.class,
         KafkaConnector.class,
+        OperatorKinds.class,
         Operators.class,
         RocksDbOptions.class,
+        Sequences.class,
         Serializers.class,
+        SourceFunctions.class,
         States.class,
+        TaskFailures.class,
         Tasks.class);
   }
 
   /**
-   * Resolves this module's names, once.
+   * Resolves the names of every module, once.
    *
    * @throws SetupException that lists all that are missing
    */
   public static synchronized void resolve() {
     if (!resolved) {
-      resolve(declaring());
+      List<Class<?>> all = new ArrayList<>(declaring());
+      ServiceLoader.load(Extension.class, Extension.class.getClassLoader())
+          .forEach(module -> all.addAll(module.declaring()));
+      resolve(all);
       resolved = true;
     }
   }
@@ -55,7 +69,7 @@ public final class FlinkNames {
    *
    * @throws SetupException that lists all that are missing
    */
-  public static void resolve(List<Class<?>> declaring) {
+  static void resolve(List<Class<?>> declaring) {
     Set<String> problems = new LinkedHashSet<>();
     for (Class<?> type : declaring) {
       for (Field constant : constantsOf(type)) {

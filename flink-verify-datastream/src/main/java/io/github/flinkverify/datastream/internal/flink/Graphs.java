@@ -14,38 +14,100 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.UdfStreamOperatorFactory;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
+import org.apache.flink.streaming.api.transformations.TimestampsAndWatermarksTransformation;
+import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
+import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactory;
+import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The private parts of a job's graphs, and the calls on them that differ between versions. */
 public final class Graphs {
 
+  private static final FlinkMethod<CompletableFuture<?>> SUBMIT =
+      FlinkClass.of(MiniCluster.class).method("submitJob", 1);
+  private static final FlinkMethod<CompletableFuture<CoordinationResponse>> COORDINATE =
+      FlinkClass.of(CoordinationRequestGateway.class).method("sendCoordinationRequest", 2);
+  private static final FlinkField<List<?>> COORDINATORS =
+      FlinkClass.of(JobVertex.class).field("operatorCoordinators");
+  private static final FlinkField<String> UID =
+      FlinkClass.of(StreamNode.class).field("transformationUID");
+  private static final FlinkField<Object> SOURCE =
+      FlinkClass.of(SourceOperatorFactory.class).field("source");
+  private static final FlinkField<Object> SINK =
+      FlinkClass.of(SinkWriterOperatorFactory.class)
+          .or(FlinkClass.of(CommitterOperatorFactory.class))
+          .field("sink");
+  private static final FlinkField<WatermarkStrategy<?>> STRATEGY =
+      FlinkClass.of(SourceOperatorFactory.class)
+          .or(FlinkClass.of(SourceTransformation.class))
+          .or(FlinkClass.of(TimestampsAndWatermarksTransformation.class))
+          .or(FlinkClass.of(TimestampsAndWatermarksOperator.class))
+          .or(
+              FlinkClass.flink("streaming.runtime.operators.TimestampsAndWatermarksOperatorFactory")
+                  .since("2.0"))
+          .field("watermarkStrategy");
+  private static final FlinkField<WatermarkStrategy<?>> BASE_STRATEGY =
+      FlinkClass.flink("api.common.eventtime.WatermarkStrategyWithIdleness")
+          .or(FlinkClass.flink("api.common.eventtime.WatermarkStrategyWithTimestampAssigner"))
+          .field("baseStrategy");
+  private static final FlinkField<WatermarkStrategy<?>> ALIGNED_STRATEGY =
+      FlinkClass.flink("api.common.eventtime.WatermarksWithWatermarkAlignment").field("strategy");
+  private static final FlinkField<Object> GENERATOR =
+      FlinkClass.of(DataGeneratorSource.class).field("generatorFunction");
+  private static final FlinkClass HOLDS_ELEMENTS =
+      FlinkClass.moved(
+              "streaming.api.functions.source.FromElementsFunction",
+              "2.0",
+              "streaming.api.functions.source.legacy.FromElementsFunction")
+          .or(FlinkClass.flink("connector.datagen.functions.FromElementsGeneratorFunction"));
+  private static final FlinkField<String> ACCUMULATOR =
+      FlinkClass.flink("streaming.api.operators.collect.CollectSinkFunction")
+          .field("accumulatorName");
+  private static final FlinkClass COMMITTING_SINK =
+      FlinkClass.of(SupportsCommitter.class)
+          .or(
+              FlinkClass.moved(
+                  "streaming.api.functions.sink.TwoPhaseCommitSinkFunction",
+                  "2.0",
+                  "streaming.api.functions.sink.legacy.TwoPhaseCommitSinkFunction"))
+          .or(
+              FlinkClass.moved(
+                  "streaming.api.functions.sink.filesystem.StreamingFileSink",
+                  "2.0",
+                  "streaming.api.functions.sink.filesystem.legacy.StreamingFileSink"));
+
   private Graphs() {}
 
   /** Submits a job. The parameter's type became an interface in 2.0. */
   public static CompletableFuture<?> submit(MiniCluster cluster, JobGraph graph) {
-    return Reflect.call(cluster, "submitJob", graph);
+    return SUBMIT.call(cluster, graph);
   }
 
   /** Asks an operator's coordinator. It is named by its id, and from 2.0 by its uid. */
   public static CompletableFuture<CoordinationResponse> coordinate(
       JobClient job, Object operator, CoordinationRequest request) {
-    return Reflect.call(job, "sendCoordinationRequest", operator, request);
+    return COORDINATE.call(job, operator, request);
   }
 
   /**
@@ -69,7 +131,7 @@ public final class Graphs {
 
   /** Drops the coordinator of a vertex that has only one. */
   public static void dropOnlyCoordinator(JobVertex vertex) {
-    List<?> coordinators = Reflect.get(vertex, "operatorCoordinators");
+    List<?> coordinators = COORDINATORS.get(vertex);
     if (coordinators.size() == 1) {
       coordinators.clear();
     }
@@ -77,25 +139,44 @@ public final class Graphs {
 
   /** The source or source function behind a factory. */
   public static @Nullable Object source(StreamOperatorFactory<?> factory) {
-    return factory instanceof SourceOperatorFactory
-        ? Reflect.get(factory, "source")
-        : function(factory);
+    return factory instanceof SourceOperatorFactory ? SOURCE.get(factory) : function(factory);
   }
 
   /** The sink or sink function behind a factory. */
   public static @Nullable Object sink(StreamOperatorFactory<?> factory) {
-    Object sink = Reflect.find(factory, "sink");
-    return sink != null ? sink : function(factory);
+    return SINK.isIn(factory) ? SINK.get(factory) : function(factory);
   }
 
-  /** The watermark strategy that a source was given. */
+  /**
+   * Whether a sink or sink function shows nothing until a checkpoint, or the end of its input,
+   * commits it.
+   */
+  public static boolean commits(@Nullable Object sink) {
+    return sink != null && COMMITTING_SINK.isInstance(sink) && !KafkaConnector.promisesLess(sink);
+  }
+
+  /** The watermark strategy that a source or an assigner was given. */
+  @SuppressWarnings("unchecked")
   public static @Nullable WatermarkStrategy<Object> strategy(Object factoryOrTransformation) {
-    return Reflect.find(factoryOrTransformation, "watermarkStrategy");
+    return (WatermarkStrategy<Object>)
+        STRATEGY.ifIn(
+            factoryOrTransformation instanceof SimpleOperatorFactory<?> simple
+                ? simple.getOperator()
+                : factoryOrTransformation);
+  }
+
+  /** The strategy that makes the watermarks, from under its timestamps, idleness and alignment. */
+  public static WatermarkStrategy<?> baseStrategy(WatermarkStrategy<?> strategy) {
+    WatermarkStrategy<?> inner =
+        BASE_STRATEGY.isIn(strategy)
+            ? BASE_STRATEGY.get(strategy)
+            : ALIGNED_STRATEGY.ifIn(strategy);
+    return inner == null ? strategy : baseStrategy(inner);
   }
 
   /** Gives a source another watermark strategy. */
   public static void setStrategy(Transformation<?> source, WatermarkStrategy<?> strategy) {
-    Reflect.set(source, "watermarkStrategy", strategy);
+    STRATEGY.set(source, strategy);
   }
 
   /**
@@ -108,23 +189,25 @@ public final class Graphs {
       StreamNode node = graph.getStreamNode(id);
       Object source = node.getOperatorFactory() == null ? null : source(node.getOperatorFactory());
       if (source != null && node.getTransformationUID() == null && isInMemory(source)) {
-        Reflect.set(node, "transformationUID", "flink-verify-source-" + number++);
+        UID.set(node, "flink-verify-source-" + number++);
       }
     }
   }
 
   /** Whether a source only hands out what it holds, and so never has to wait for it. */
   public static boolean isInMemory(Object source) {
-    Object generator = Reflect.find(source, "generatorFunction");
     return source instanceof NumberSequenceSource
-        || Reflect.isA(
-            (generator == null ? source : generator).getClass(),
-            generator == null ? "FromElementsFunction" : "FromElementsGeneratorFunction");
+        || HOLDS_ELEMENTS.isInstance(GENERATOR.isIn(source) ? GENERATOR.get(source) : source);
+  }
+
+  /** Whether a source makes up its records, as only a test's does. */
+  public static boolean isMadeUp(Object source) {
+    return isInMemory(source) || GENERATOR.isIn(source);
   }
 
   /** The accumulator in which a collecting iterator expects the last results. */
   public static String collectAccumulator(StreamOperatorFactory<?> factory) {
-    return Reflect.get(requireNonNull(function(factory)), "accumulatorName");
+    return ACCUMULATOR.get(requireNonNull(function(factory)));
   }
 
   /** Points a transformation at another input. Each kind keeps its inputs in fields of its own. */
@@ -151,6 +234,8 @@ public final class Graphs {
     // The factory of an input or output format holds a function too, and does not say so.
     return factory instanceof UdfStreamOperatorFactory<?> udf
         ? udf.getUserFunction()
-        : Reflect.find(Reflect.find(factory, "operator"), "userFunction");
+        : factory instanceof SimpleOperatorFactory<?> simple
+            ? Operators.USER_FUNCTION.ifIn(simple.getOperator())
+            : null;
   }
 }

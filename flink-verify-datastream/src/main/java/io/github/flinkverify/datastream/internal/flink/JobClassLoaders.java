@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.dispatcher.Dispatcher;
+import org.apache.flink.runtime.execution.librarycache.BlobLibraryCacheManager;
 import org.apache.flink.runtime.execution.librarycache.BlobLibraryCacheManager.ClassLoaderFactory;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobManagerSharedServices;
@@ -21,7 +21,10 @@ import org.apache.flink.runtime.taskexecutor.TaskExecutor;
  */
 public final class JobClassLoaders implements ClassLoaderFactory {
 
-  private static final String FACTORY = "classLoaderFactory";
+  private static final FlinkField<ClassLoaderFactory> FACTORY =
+      FlinkClass.of(BlobLibraryCacheManager.class).field("classLoaderFactory");
+  private static final FlinkField<JobManagerSharedServices> SERVICES =
+      FlinkClass.of(Dispatcher.class).field("jobManagerSharedServices");
   // A job with no classpath at all would be given the system class loader.
   private static final URI MARK = URI.create("file:/flink-verify/test-classes/");
 
@@ -40,11 +43,11 @@ public final class JobClassLoaders implements ClassLoaderFactory {
       return;
     }
     for (Object libraries : libraryCaches(cluster)) {
-      ClassLoaderFactory factory = Reflect.get(libraries, FACTORY);
+      ClassLoaderFactory factory = FACTORY.get(libraries);
       if (factory instanceof JobClassLoaders ours) {
         ours.tests = tests;
       } else {
-        Reflect.set(libraries, FACTORY, new JobClassLoaders(factory, tests));
+        FACTORY.set(libraries, new JobClassLoaders(factory, tests));
       }
     }
     // A graph is submitted again after a crash.
@@ -72,10 +75,9 @@ public final class JobClassLoaders implements ClassLoaderFactory {
     List<Object> caches = new ArrayList<>();
     for (Object endpoint : Clusters.components(cluster)) {
       if (endpoint instanceof TaskExecutor) {
-        caches.add(Reflect.get(endpoint, "libraryCacheManager"));
+        caches.add(Clusters.LIBRARIES.get(endpoint));
       } else if (endpoint instanceof Dispatcher) {
-        JobManagerSharedServices services = Reflect.get(endpoint, "jobManagerSharedServices");
-        caches.add(services.getLibraryCacheManager());
+        caches.add(SERVICES.get(endpoint).getLibraryCacheManager());
       }
     }
     return caches;

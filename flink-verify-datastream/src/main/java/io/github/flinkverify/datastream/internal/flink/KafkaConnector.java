@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.util.Properties;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.jspecify.annotations.Nullable;
@@ -11,30 +10,35 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaConnector {
 
+  private static final FlinkClass SOURCE = optional("source.KafkaSource");
+  private static final FlinkClass SINK = optional("sink.KafkaSink");
+  private static final FlinkField<Properties> CONSUMER = SOURCE.field("props");
+  private static final FlinkField<Properties> PRODUCER = SINK.field("kafkaProducerConfig");
+  private static final FlinkField<Enum<?>> GUARANTEE = SINK.field("deliveryGuarantee");
+
   private KafkaConnector() {}
 
   public static boolean isSource(Object source) {
-    return Reflect.isA(source.getClass(), "KafkaSource");
+    return SOURCE.isInstance(source);
   }
 
   public static boolean isSink(@Nullable Object sink) {
-    return sink != null && Reflect.isA(sink.getClass(), "KafkaSink");
+    return SINK.isInstance(sink);
   }
 
   /** What an operator's consumers or producers will be made with, or null if it has none. */
   public static @Nullable Properties clientProperties(StreamOperatorFactory<?> factory) {
     Object source = Graphs.source(factory);
-    if (source != null && isSource(source)) {
-      return Reflect.find(source, "props");
-    }
-    Object sink = Graphs.sink(factory);
-    return isSink(sink) ? Reflect.find(sink, "kafkaProducerConfig") : null;
+    return SOURCE.isInstance(source) ? CONSUMER.get(source) : PRODUCER.ifIn(Graphs.sink(factory));
   }
 
   /** Whether a sink that could commit has been told to promise less. */
   public static boolean promisesLess(Object sink) {
-    Object guarantee = Reflect.find(sink, "deliveryGuarantee");
-    return guarantee != null
-        && !(guarantee instanceof Enum<?> named && named.name().equals("EXACTLY_ONCE"));
+    return isSink(sink) && !GUARANTEE.get(sink).name().equals("EXACTLY_ONCE");
+  }
+
+  private static FlinkClass optional(String name) {
+    String full = "org.apache.flink.connector.kafka." + name;
+    return FlinkClass.named(full).inLibraryOf(full);
   }
 }

@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -8,18 +7,25 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkOutputMultiplexer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
+import org.apache.flink.streaming.api.operators.SourceOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
-import org.apache.flink.streaming.api.operators.async.AsyncWaitOperator;
-import org.apache.flink.streaming.api.operators.async.queue.StreamElementQueue;
 import org.apache.flink.streaming.api.operators.co.IntervalJoinOperator;
+import org.apache.flink.streaming.api.operators.source.SourceOutputWithWatermarks;
 import org.apache.flink.streaming.api.operators.source.TimestampsAndWatermarks;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.evictors.CountEvictor;
 import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.PurgingTrigger;
+import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
+import org.apache.flink.streaming.runtime.operators.windowing.EvictingWindowOperator;
+import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.function.FunctionWithException;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +33,103 @@ import org.jspecify.annotations.Nullable;
 /** The private parts of Flink's own operators. A job hands them over at build time and for good. */
 public final class Operators {
 
+  private static final FlinkMethod<Object> SET_MAILBOX =
+      FlinkClass.moved(
+              "streaming.api.operators.YieldingOperatorFactory",
+              "2.0",
+              "streaming.api.operators.legacy.YieldingOperatorFactory")
+          .method("setMailboxExecutor", 1);
+
+  private static final FlinkClass SOURCE = FlinkClass.of(SourceOperator.class);
+  private static final FlinkClass ASSIGNER = FlinkClass.of(TimestampsAndWatermarksOperator.class);
+  private static final FlinkField<WatermarkStrategy<Object>> STRATEGY =
+      SOURCE.or(ASSIGNER).field("watermarkStrategy");
+  private static final FlinkField<TimestampsAndWatermarks<?>> EVENT_TIME =
+      SOURCE.field("eventTimeLogic");
+  private static final FlinkField<FunctionWithException<Object, SourceReader<Object, ?>, Exception>>
+      READER_FACTORY = SOURCE.field("readerFactory");
+  private static final FlinkField<SourceReader<Object, ?>> READER = SOURCE.field("sourceReader");
+  private static final FlinkField<Object> MAIN_OUTPUT = SOURCE.field("currentMainOutput");
+  private static final FlinkField<Object> SPLIT_OUTPUTS =
+      FlinkClass.flink(
+              "streaming.api.operators.source.ProgressiveTimestampsAndWatermarks$StreamingReaderOutput")
+          .field("splitLocalOutputs");
+  private static final FlinkClass SPLITS =
+      FlinkClass.flink(
+          "streaming.api.operators.source.ProgressiveTimestampsAndWatermarks$SplitLocalOutputs");
+  private static final FlinkField<Map<String, Object>> OUTPUT_BY_SPLIT =
+      SPLITS.field("localOutputs");
+  private static final FlinkField<Object> MULTIPLEXER = SPLITS.field("watermarkMultiplexer");
+  private static final FlinkField<Map<String, Object>> WATERMARK_BY_SPLIT =
+      FlinkClass.of(WatermarkOutputMultiplexer.class).field("watermarkPerOutputId");
+  private static final FlinkField<Boolean> IDLE =
+      FlinkClass.flink("api.common.eventtime.CombinedWatermarkStatus$PartialWatermark")
+          .field("idle");
+  private static final FlinkField<WatermarkGenerator<?>> GENERATOR =
+      ASSIGNER.or(FlinkClass.of(SourceOutputWithWatermarks.class)).field("watermarkGenerator");
+  private static final FlinkField<WatermarkOutput> WATERMARK_OUTPUT = ASSIGNER.field("wmOutput");
+
+  static final FlinkField<Object> USER_FUNCTION =
+      FlinkClass.of(AbstractUdfStreamOperator.class)
+          .or(
+              FlinkClass.flink(
+                      "runtime.asyncprocessing.operators.AbstractAsyncStateUdfStreamOperator")
+                  .since("2.0"))
+          .field("userFunction");
+  private static final FlinkField<Object> SINK_WRITER =
+      FlinkClass.flink("streaming.runtime.operators.sink.SinkWriterOperator").field("sinkWriter");
+  private static final FlinkField<Object> WRAPPED_FUNCTION =
+      FlinkClass.moved(
+              "api.java.operators.translation.WrappingFunction",
+              "2.0",
+              "api.common.functions.WrappingFunction")
+          .field("wrappedFunction");
+
+  private static final FlinkClass WINDOW =
+      FlinkClass.of(WindowOperator.class).or(asyncWindows("AsyncWindowOperator"));
+  private static final FlinkField<WindowAssigner<Object, ?>> WINDOW_ASSIGNER =
+      WINDOW.field("windowAssigner");
+  private static final FlinkField<Long> ALLOWED_LATENESS = WINDOW.field("allowedLateness");
+  private static final FlinkField<Object> TRIGGER = WINDOW.field("trigger");
+  private static final FlinkField<Object> PURGED_TRIGGER =
+      FlinkClass.of(PurgingTrigger.class)
+          .or(asyncWindows("triggers.AsyncPurgingTrigger"))
+          .field("nestedTrigger");
+  private static final FlinkClass COUNT_TRIGGER =
+      FlinkClass.of(CountTrigger.class).or(asyncWindows("triggers.AsyncCountTrigger"));
+  private static final FlinkField<Object> EVICTOR =
+      FlinkClass.of(EvictingWindowOperator.class)
+          .or(asyncWindows("AsyncEvictingWindowOperator"))
+          .field("evictor");
+  private static final FlinkClass PATTERN =
+      FlinkClass.flink("cep.operator.CepOperator").inLibraryOf("org.apache.flink.cep.CEP");
+  private static final FlinkField<Boolean> IN_PROCESSING_TIME = PATTERN.field("isProcessingTime");
+  private static final FlinkField<OutputTag<?>> LATE_TAG =
+      WINDOW.or(PATTERN).field("lateDataOutputTag");
+  private static final FlinkField<Counter> DROPPED =
+      WINDOW.or(PATTERN).field("numLateRecordsDropped");
+  private static final FlinkClass INTERVAL_JOIN =
+      FlinkClass.of(IntervalJoinOperator.class)
+          .or(
+              FlinkClass.flink("runtime.asyncprocessing.operators.AsyncIntervalJoinOperator")
+                  .since("2.0")
+                  .before("2.1"))
+          .or(
+              FlinkClass.flink("runtime.asyncprocessing.operators.co.AsyncIntervalJoinOperator")
+                  .since("2.1"));
+  private static final FlinkField<OutputTag<?>> LEFT_LATE_TAG =
+      INTERVAL_JOIN.field("leftLateDataOutputTag");
+  private static final FlinkField<OutputTag<?>> RIGHT_LATE_TAG =
+      INTERVAL_JOIN.field("rightLateDataOutputTag");
+
   private Operators() {}
 
   /**
    * Hands a factory its mailbox. The interface that asks for one moved to another package in 2.0.
    */
   public static void giveMailbox(StreamOperatorFactory<?> factory, MailboxExecutor mailbox) {
-    if (Reflect.isA(factory.getClass(), "YieldingOperatorFactory")) {
-      Reflect.call(factory, "setMailboxExecutor", mailbox);
+    if (SET_MAILBOX.isIn(factory)) {
+      SET_MAILBOX.call(factory, mailbox);
     }
   }
 
@@ -44,90 +139,80 @@ public final class Operators {
    */
   public static boolean changeStrategy(
       Object operator, UnaryOperator<WatermarkStrategy<Object>> change) {
-    WatermarkStrategy<Object> strategy = Reflect.find(operator, "watermarkStrategy");
+    WatermarkStrategy<Object> strategy = STRATEGY.ifIn(operator);
     if (strategy != null) {
-      Reflect.set(operator, "watermarkStrategy", change.apply(strategy));
+      STRATEGY.set(operator, change.apply(strategy));
     }
     return strategy != null;
   }
 
   /** Asks an operator's generators for a watermark, which its own timer does only in real time. */
   public static void emitPeriodicWatermark(Object operator) {
-    Object logic = Reflect.find(operator, "eventTimeLogic");
-    WatermarkGenerator<?> generator =
-        Reflect.find(operator, "watermarkGenerator") instanceof WatermarkGenerator<?> own
-            ? own
-            : null;
-    if (logic instanceof TimestampsAndWatermarks<?> source) {
-      source.emitImmediateWatermark(System.currentTimeMillis());
-    } else if (generator != null) {
-      generator.onPeriodicEmit(Reflect.get(operator, "wmOutput"));
+    if (SOURCE.isInstance(operator)) {
+      EVENT_TIME.get(operator).emitImmediateWatermark(System.currentTimeMillis());
+    } else if (ASSIGNER.isInstance(operator)) {
+      GENERATOR.get(operator).onPeriodicEmit(WATERMARK_OUTPUT.get(operator));
     }
   }
 
   /** Replaces the reader of a source as it is made. */
   public static void changeNewReader(Object source, UnaryOperator<SourceReader<Object, ?>> change) {
     FunctionWithException<Object, SourceReader<Object, ?>, Exception> own =
-        Reflect.get(source, "readerFactory");
+        READER_FACTORY.get(source);
     FunctionWithException<Object, SourceReader<Object, ?>, Exception> changed =
         context -> change.apply(own.apply(context));
-    Reflect.set(source, "readerFactory", changed);
+    READER_FACTORY.set(source, changed);
   }
 
   /** Replaces the reader of a source that has opened. */
   public static void changeReader(Object source, UnaryOperator<SourceReader<Object, ?>> change) {
-    Reflect.set(source, "sourceReader", change.apply(Reflect.get(source, "sourceReader")));
+    READER.set(source, change.apply(READER.get(source)));
   }
 
   /** The generator of each split that a source is reading. A generator is not told its split. */
   public static Map<String, Object> splitGenerators(Object source) {
     Map<String, Object> outputs =
-        Reflect.find(
-            Reflect.find(Reflect.find(source, "currentMainOutput"), "splitLocalOutputs"),
-            "localOutputs");
+        OUTPUT_BY_SPLIT.ifIn(SPLIT_OUTPUTS.ifIn(MAIN_OUTPUT.ifIn(source)));
     Map<String, Object> generators = new TreeMap<>();
     if (outputs != null) {
-      outputs.forEach(
-          (split, output) -> generators.put(split, Reflect.get(output, "watermarkGenerator")));
+      outputs.forEach((split, output) -> generators.put(split, GENERATOR.get(output)));
     }
     return generators;
   }
 
+  /** Whether a split that a source is reading has been marked idle, which its reader can do too. */
+  public static boolean isIdle(Object source, String split) {
+    Object watermark =
+        WATERMARK_BY_SPLIT
+            .get(MULTIPLEXER.get(SPLIT_OUTPUTS.get(MAIN_OUTPUT.get(source))))
+            .get(split);
+    return watermark != null && IDLE.get(watermark);
+  }
+
   /** The user's function or sink writer in an operator, if it has one. */
   public static @Nullable Object userCode(Object operator) {
-    Object code = Reflect.find(operator, userCodeField(operator));
-    Object wrapped = Reflect.find(code, "wrappedFunction");
-    return wrapped != null ? wrapped : code;
+    Object code = userCodeField(operator).ifIn(operator);
+    return WRAPPED_FUNCTION.isIn(code) ? WRAPPED_FUNCTION.get(code) : code;
   }
 
   /** Keeps the user's code from being closed, as when its process dies. */
   public static void abandonUserCode(Object operator) {
-    Reflect.set(operator, userCodeField(operator), null);
+    userCodeField(operator).set(operator, null);
   }
 
   /** How many requests and watermarks an async I/O operator is holding. */
   public static int pendingRequests(Object operator) {
-    return operator instanceof AsyncWaitOperator
-        ? Reflect.<StreamElementQueue<?>>get(operator, "queue").size()
-        : 0;
-  }
-
-  /** An async I/O operator's timeout in milliseconds, or 0. */
-  public static long requestTimeout(Object operator) {
-    return operator instanceof AsyncWaitOperator ? Reflect.<Long>get(operator, "timeout") : 0;
+    return AsyncRequests.pending(operator);
   }
 
   /** Completes the state accesses that an operator with asynchronous state has batched up. */
   public static void drainStateAccess(Object operator) {
-    Object controller = Reflect.find(operator, "asyncExecutionController");
-    if (controller != null) {
-      Reflect.call(controller, "drainInflightRecords", 0);
-    }
+    AsyncStates.drain(operator);
   }
 
   /** Whether the operator batches its state accesses. */
   public static boolean hasAsyncState(Object operator) {
-    return Reflect.find(operator, "asyncExecutionController") != null;
+    return AsyncStates.CONTROLLER.ifIn(operator) != null;
   }
 
   /**
@@ -138,14 +223,11 @@ public final class Operators {
    */
   public static Set<String> divertLateRecords(Object operator, OutputTag<?> tag) {
     Set<String> own = new HashSet<>();
-    List<String> fields =
-        operator instanceof IntervalJoinOperator
-            ? List.of("leftLateDataOutputTag", "rightLateDataOutputTag")
-            : List.of("lateDataOutputTag");
-    for (String field : fields) {
-      OutputTag<?> set = Reflect.find(operator, field);
+    for (FlinkField<OutputTag<?>> field :
+        isIntervalJoin(operator) ? List.of(LEFT_LATE_TAG, RIGHT_LATE_TAG) : List.of(LATE_TAG)) {
+      OutputTag<?> set = field.getNullable(operator);
       if (set == null) {
-        Reflect.set(operator, field, tag);
+        field.set(operator, tag);
       } else {
         own.add(set.getId());
       }
@@ -155,7 +237,7 @@ public final class Operators {
 
   /** Counts a diverted record in the metric that users may read, which diverting stops. */
   public static void countAsDropped(Object operator) {
-    Counter dropped = Reflect.find(operator, "numLateRecordsDropped");
+    Counter dropped = DROPPED.ifIn(operator);
     if (dropped != null) {
       dropped.inc();
     }
@@ -163,23 +245,28 @@ public final class Operators {
 
   /** A window operator's assigner and what goes with it, or null for any other operator. */
   public static @Nullable Windowing windowing(Object operator) {
-    WindowAssigner<Object, ?> assigner =
-        Reflect.find(operator, "windowAssigner") instanceof WindowAssigner<?, ?>
-            ? Reflect.get(operator, "windowAssigner")
-            : null;
-    if (assigner == null) {
+    if (!WINDOW.isInstance(operator)) {
       return null;
     }
     boolean counted =
-        Reflect.find(Reflect.find(operator, "trigger"), "nestedTrigger") instanceof CountTrigger
-            || Reflect.find(operator, "evictor") instanceof CountEvictor;
-    return new Windowing(assigner, Reflect.<Long>get(operator, "allowedLateness"), counted);
+        COUNT_TRIGGER.isInstance(PURGED_TRIGGER.ifIn(TRIGGER.get(operator)))
+            || EVICTOR.ifIn(operator) instanceof CountEvictor;
+    return new Windowing(WINDOW_ASSIGNER.get(operator), ALLOWED_LATENESS.get(operator), counted);
+  }
+
+  /** Whether it is an interval join of two streams, on either kind of state. */
+  public static boolean isIntervalJoin(Object operator) {
+    return INTERVAL_JOIN.isInstance(operator);
+  }
+
+  /** Whether it matches a pattern, in either kind of time. */
+  public static boolean isPattern(Object operator) {
+    return PATTERN.isInstance(operator);
   }
 
   /** Whether a pattern is matched in event time. */
   public static boolean isEventTimePattern(Object operator) {
-    return Reflect.isA(operator.getClass(), "CepOperator")
-        && !Reflect.<Boolean>get(operator, "isProcessingTime");
+    return isPattern(operator) && !IN_PROCESSING_TIME.get(operator);
   }
 
   /**
@@ -190,7 +277,11 @@ public final class Operators {
   public record Windowing(
       WindowAssigner<Object, ?> assigner, long allowedLateness, boolean counted) {}
 
-  private static String userCodeField(Object operator) {
-    return Reflect.find(operator, "sinkWriter") != null ? "sinkWriter" : "userFunction";
+  private static FlinkField<Object> userCodeField(Object operator) {
+    return SINK_WRITER.isIn(operator) ? SINK_WRITER : USER_FUNCTION;
+  }
+
+  private static FlinkClass asyncWindows(String name) {
+    return FlinkClass.flink("runtime.asyncprocessing.operators.windowing." + name).since("2.0");
   }
 }

@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
@@ -12,13 +11,29 @@ import org.apache.flink.runtime.state.StateBackend;
  */
 public final class RocksDbOptions {
 
+  private static final String LIBRARY =
+      "org.apache.flink.contrib.streaming.state.EmbeddedRocksDBStateBackend";
+  private static final FlinkClass FACTORY =
+      FlinkClass.moved(
+              "contrib.streaming.state.RocksDBOptionsFactory",
+              "2.0",
+              "state.rocksdb.RocksDBOptionsFactory")
+          .inLibraryOf(LIBRARY);
+  private static final FlinkMethod<Object> SET_OPTIONS =
+      FlinkClass.moved(
+              "contrib.streaming.state.EmbeddedRocksDBStateBackend",
+              "2.0",
+              "state.rocksdb.EmbeddedRocksDBStateBackend")
+          .inLibraryOf(LIBRARY)
+          .method("setRocksDBOptions", 1);
+
   private RocksDbOptions() {}
 
   /** Has each database's options pass through an action, with the resources to close after it. */
   @SuppressWarnings("unchecked")
   public static void tune(
-      StateBackend backend, BiConsumer<Object, Collection<AutoCloseable>> action) throws Exception {
-    Class<?> factory = backend.getClass().getMethod("getRocksDBOptions").getReturnType();
+      StateBackend backend, BiConsumer<Object, Collection<AutoCloseable>> action) {
+    Class<?> factory = FACTORY.type();
     InvocationHandler tuning =
         (proxy, method, arguments) -> {
           if (method.getName().equals("createDBOptions")) {
@@ -26,9 +41,8 @@ public final class RocksDbOptions {
           }
           return method.getName().equals("toString") ? "flink-verify" : arguments[0];
         };
-    Reflect.call(
+    SET_OPTIONS.call(
         backend,
-        "setRocksDBOptions",
         Proxy.newProxyInstance(factory.getClassLoader(), new Class<?>[] {factory}, tuning));
   }
 }

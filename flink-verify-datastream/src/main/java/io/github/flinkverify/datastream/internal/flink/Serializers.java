@@ -1,19 +1,62 @@
 package io.github.flinkverify.datastream.internal.flink;
 
 import io.github.flinkverify.internal.reflect.Reflect;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.java.typeutils.runtime.PojoSerializer;
 import org.apache.flink.api.java.typeutils.runtime.kryo.KryoSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** What a serializer is made of, which only its private fields tell. */
 public final class Serializers {
 
+  private static final FlinkField<Class<?>> KRYO_TYPE =
+      FlinkClass.of(KryoSerializer.class).field("type");
+  private static final FlinkField<Class<?>> POJO_TYPE =
+      FlinkClass.of(PojoSerializer.class).field("clazz");
+  private static final Set<Class<?>> VALUE_CLASSES =
+      Set.of(
+          String.class,
+          Boolean.class,
+          Character.class,
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class,
+          BigInteger.class,
+          BigDecimal.class,
+          UUID.class);
+
   private Serializers() {}
+
+  /** Whether no value of a type can be changed. Flink says so of no record class. */
+  public static boolean isImmutable(TypeSerializer<?> serializer) {
+    Class<?> type =
+        POJO_TYPE.isIn(serializer) ? POJO_TYPE.get(serializer) : KRYO_TYPE.ifIn(serializer);
+    return type == null ? serializer.isImmutableType() : isImmutable(type, new HashSet<>());
+  }
+
+  private static boolean isImmutable(Class<?> type, Set<Class<?>> seen) {
+    if (type.isRecord()) {
+      return !seen.add(type)
+          || Stream.of(type.getRecordComponents())
+              .allMatch(part -> isImmutable(part.getType(), seen));
+    }
+    return type.isPrimitive()
+        || type.isEnum()
+        || VALUE_CLASSES.contains(type)
+        || (!type.isArray() && type.getPackageName().equals("java.time"));
+  }
 
   /** The classes within a type that fall back to Kryo. */
   public static Set<Class<?>> genericTypes(TypeSerializer<?> serializer) {
@@ -24,7 +67,7 @@ public final class Serializers {
 
   private static void visit(@Nullable Object part, Set<Class<?>> found, Set<Object> seen) {
     if (part instanceof KryoSerializer) {
-      found.add(Reflect.get(part, "type"));
+      found.add(KRYO_TYPE.get(part));
     } else if (part instanceof TypeSerializer<?>[] parts) {
       Stream.of(parts).forEach(each -> visit(each, found, seen));
     } else if (part instanceof TypeSerializer && seen.add(part)) {

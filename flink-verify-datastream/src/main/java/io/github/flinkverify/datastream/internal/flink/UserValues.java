@@ -51,7 +51,14 @@ public final class UserValues {
   public static boolean isForeign(Class<?> type) {
     return type.getClassLoader() == null
         || type.getName().startsWith("java.")
-        || (type.getName().startsWith("org.apache.flink.") && !Tuple.class.isAssignableFrom(type));
+        || (FlinkJars.contain(type) && !Tuple.class.isAssignableFrom(type));
+  }
+
+  /** Whether a value is one of the runtime's own objects, such as a state or a metric. */
+  public static boolean isRuntimeHandle(@Nullable Object value) {
+    return value != null
+        && FlinkJars.contain(value.getClass())
+        && value.getClass().getPackageName().startsWith("org.apache.flink.runtime.");
   }
 
   /**
@@ -140,8 +147,7 @@ public final class UserValues {
       return found;
     }
     if (isOpaque(original) || original instanceof CharSequence) {
-      return original.getClass().getName().startsWith("org.apache.flink.")
-              || opaqueText(original).equals(opaqueText(copy))
+      return FlinkJars.contain(original.getClass()) || opaqueText(original).equals(opaqueText(copy))
           ? null
           : "";
     }

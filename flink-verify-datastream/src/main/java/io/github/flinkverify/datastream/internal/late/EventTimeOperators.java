@@ -6,7 +6,6 @@ import io.github.flinkverify.datastream.internal.probe.OperatorSupport;
 import io.github.flinkverify.datastream.internal.state.Advice;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.StateHistory;
-import org.apache.flink.streaming.api.operators.co.IntervalJoinOperator;
 import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
 import org.apache.flink.streaming.api.windowing.assigners.MergingWindowAssigner;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
@@ -29,6 +28,9 @@ public final class EventTimeOperators implements OperatorSupport {
   public void attach(OperatorProbe probe) {
     Object operator = probe.operator();
     Operators.Windowing windowing = Operators.windowing(operator);
+    if (windowing != null || Operators.isPattern(operator)) {
+      probe.examination().recognise();
+    }
     if (windowing != null) {
       if (windowing.assigner() instanceof GlobalWindows) {
         probe.advise(new GlobalWindowAdvice(windowing.counted()));
@@ -41,7 +43,7 @@ public final class EventTimeOperators implements OperatorSupport {
             new Lateness.Terms("after their window had closed", SIDE_OUTPUT),
             merging ? null : record -> closingTime(windowing, record));
       }
-    } else if (operator instanceof IntervalJoinOperator) {
+    } else if (Operators.isIntervalJoin(operator)) {
       LateRecords.watch(
           probe,
           new Lateness.Terms("behind the watermark of an interval join", SIDE_OUTPUT),

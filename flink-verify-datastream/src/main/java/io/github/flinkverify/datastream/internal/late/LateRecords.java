@@ -1,9 +1,11 @@
 package io.github.flinkverify.datastream.internal.late;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToLongFunction;
@@ -60,6 +62,11 @@ final class LateRecords implements OperatorProbe.RecordListener {
   }
 
   @Override
+  public List<Check> serves() {
+    return List.of(Check.LATE_EVENTS);
+  }
+
+  @Override
   public void before(int input, StreamRecord<Object> record) {
     long watermark = probe.watermark();
     recorder.arrived(record.getTimestamp(), watermark);
@@ -81,6 +88,11 @@ final class LateRecords implements OperatorProbe.RecordListener {
 
   private boolean claims(OutputTag<?> tag, StreamRecord<Object> record) {
     boolean ours = DROPPED.getId().equals(tag.getId());
+    probe.examination().guard(serves(), () -> note(ours, tag, record));
+    return ours;
+  }
+
+  private void note(boolean ours, OutputTag<?> tag, StreamRecord<Object> record) {
     if (ours) {
       Operators.countAsDropped(probe.operator());
     }
@@ -92,6 +104,5 @@ final class LateRecords implements OperatorProbe.RecordListener {
           probe.watermark(),
           () -> probe.settings().sample(probe.text().of(record.getValue())));
     }
-    return ours;
   }
 }

@@ -3,6 +3,8 @@ package io.github.flinkverify.datastream.internal.probe;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.Histories;
 import io.github.flinkverify.datastream.internal.state.StateSampler;
@@ -15,6 +17,7 @@ import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a job's probes saw into core's terms. */
@@ -32,15 +35,14 @@ public final class JobObserver {
             .map(node -> operators.get(node.index()))
             .toList();
     List<Evidence> evidence = job.evidence();
-    operators.stream()
-        .filter(operator -> operator.uid() == null && !operator.states().isEmpty())
-        .filter(
-            operator ->
-                job.instances(job.plan().nodes().get(Integer.parseInt(operator.id())))
-                    .get(0)
-                    .advice()
-                    .takesUid())
-        .forEach(operator -> evidence.add(new Evidence.NoUid(operator.label())));
+    for (Node node : job.plan().nodes()) {
+      job.instances(node).stream()
+          .flatMap(instance -> instance.examination().omissions())
+          .forEach(job::report);
+      if (needsUid(job, node, operators.get(node.index()))) {
+        evidence.add(new Evidence.NoUid(node.label()));
+      }
+    }
     Job seen =
         new Job(
             job.plan().graph().getName(),
@@ -109,14 +111,43 @@ public final class JobObserver {
         instances.stream().mapToLong(instance -> instance.tap().digest()).sum(),
         terms == null ? null : job.lateness(node).lateness(job.disorder(node), true, terms),
         instances.isEmpty() ? List.of() : Histories.of(samplers, instances.get(0).advice()),
-        Stream.of(
-                Check.LATE_EVENTS,
-                Check.STATE_GROWTH,
-                Check.STALLED_WATERMARK,
-                Check.UNSTABLE_KEY,
-                Check.SERIALIZATION)
-            .map(Check::id)
-            .toList());
+        examinedFor(job, node));
+  }
+
+  private static List<String> examinedFor(JobProbe job, Node node) {
+    List<OperatorProbe> instances = job.instances(node);
+    return Stream.of(Check.values())
+        .filter(
+            check ->
+                !instances.isEmpty()
+                    && (check == Check.OBJECT_REUSE
+                        ? !ChainedRecords.mayBeShared(job, node)
+                        : instances.stream().allMatch(it -> it.examination().isComplete(check))))
+        .map(Check::id)
+        .toList();
+  }
+
+  // A connector's state shows only in a checkpoint. A sink's committer takes its uid from the sink.
+  private static boolean needsUid(JobProbe job, Node node, Operator seen) {
+    List<OperatorProbe> instances = job.instances(node);
+    if (node.uid() != null
+        || instances.isEmpty()
+        || node.role() == Node.Role.COLLECTOR
+        || node.role() == Node.Role.SCRIPTED_SOURCE) {
+      return false;
+    }
+    OperatorProbe first = instances.get(0);
+    if (!first.advice().takesUid() || OperatorKinds.isCommitter(first.operator())) {
+      return false;
+    }
+    if (node.isSource()) {
+      return first.examination().heldState()
+          && !Graphs.isMadeUp(node.source())
+          && !OperatorKinds.SQL_ROWS.isInstance(
+              first.config().getTypeSerializerOut(first.loader()));
+    }
+    Object sink = Graphs.sink(node.factory());
+    return !seen.states().isEmpty() || sink instanceof SupportsWriterState || Graphs.commits(sink);
   }
 
   private static Lateness.@Nullable Terms lateTerms(JobProbe job, Node node) {

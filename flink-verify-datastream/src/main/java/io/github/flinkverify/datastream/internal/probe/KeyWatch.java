@@ -22,10 +22,15 @@ final class KeyWatch implements OperatorProbe.RecordListener {
   @SuppressWarnings("unchecked")
   KeyWatch(OperatorProbe probe, StreamConfig config) {
     this.probe = probe;
-    records = new long[probe.inputs()];
+    records = new long[Math.max(probe.inputs(), config.getInputs(probe.loader()).length)];
     for (int input = 0; input < records.length; input++) {
       selectors.add((KeySelector<Object, ?>) config.getStatePartitioner(input, probe.loader()));
     }
+  }
+
+  @Override
+  public List<Check> serves() {
+    return List.of(Check.UNSTABLE_KEY);
   }
 
   @Override

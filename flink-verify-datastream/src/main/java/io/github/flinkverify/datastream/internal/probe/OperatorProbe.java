@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.probe;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.States;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -44,6 +46,7 @@ public final class OperatorProbe {
   private final long[] watermarks;
   private final List<RecordListener> listeners = new ArrayList<>();
   private final RequestWatch requests;
+  private final Examination examination = new Examination(this);
   private final RecordText text = new RecordText();
   private @Nullable Object operator;
   private @Nullable StateWatch state;
@@ -62,6 +65,11 @@ public final class OperatorProbe {
   public interface RecordListener {
     /** Called before the operator has the record. */
     void before(int input, StreamRecord<Object> record) throws Exception;
+
+    /** The checks that are not run for the operator if this listener throws. */
+    default List<Check> serves() {
+      return Examination.PROBED;
+    }
 
     /** Called when the operator has opened, before its first record. */
     default void opened() {}
@@ -190,7 +198,11 @@ public final class OperatorProbe {
   }
 
   public void listen(RecordListener listener) {
-    listeners.add(listener);
+    listeners.add(new GuardedListener(listener, examination));
+  }
+
+  public Examination examination() {
+    return examination;
   }
 
   /** Shows each side-output record to a test, and drops those for which it is true. */
@@ -201,6 +213,7 @@ public final class OperatorProbe {
   /** Declares that the operator can drop late records, and returns where to note its arrivals. */
   public LatenessRecorder watchLateness(Lateness.Terms terms) {
     lateTerms = terms;
+    examination.recognise();
     return task.job().lateness(node);
   }
 
@@ -231,7 +244,8 @@ public final class OperatorProbe {
           made, reader -> (SourceReader<Object, ?>) task.job().readers().apply(reader));
     }
     if (!task.job().plan().isBatch()) {
-      OperatorSupports.ALL.forEach(support -> support.attach(this));
+      OperatorSupports.ALL.forEach(
+          support -> examination.guard(Examination.PROBED, () -> support.attach(this)));
     }
     task.deployment().add(this);
   }
@@ -239,17 +253,22 @@ public final class OperatorProbe {
   void open() throws Exception {
     JobProbe job = task.job();
     timers = States.timers(operator());
-    keyed = States.keyedBackend(operator()) != null;
+    keyed = States.isKeyed(operator()) && !job.plan().isBatch();
     asyncState = Operators.hasAsyncState(operator());
     fieldsAtOpen = fields();
     listeners.forEach(RecordListener::opened);
-    if (keyed && job.triesTypes()) {
-      listen(new KeyWatch(this, config));
-    }
-    state = StateWatch.of(this, config);
-    if (state != null) {
-      listen(state);
-    }
+    examination.guard(
+        Examination.PROBED,
+        () -> {
+          if (job.triesTypes() && config.getStateKeySerializer(loader()) != null) {
+            listen(new KeyWatch(this, config));
+          }
+          state = StateWatch.of(this);
+          if (state != null) {
+            listen(state);
+          }
+          examination.opened();
+        });
     if (tap instanceof OriginTap origin) {
       origin.open();
     }
@@ -312,9 +331,7 @@ public final class OperatorProbe {
         && !atLastWatermark
         && LongStream.of(watermarks).allMatch(it -> it == Long.MAX_VALUE)) {
       atLastWatermark = true;
-      if (state != null) {
-        state.beforeLastWatermark();
-      }
+      withState(StateWatch::beforeLastWatermark);
     }
     if (tap instanceof OriginTap origin && origin.isScripted()) {
       origin.force(mark.getTimestamp());
@@ -322,8 +339,8 @@ public final class OperatorProbe {
   }
 
   void afterWatermark() throws Exception {
-    if (atLastWatermark && state != null) {
-      state.afterLastWatermark();
+    if (atLastWatermark) {
+      withState(StateWatch::afterLastWatermark);
     }
   }
 
@@ -354,9 +371,10 @@ public final class OperatorProbe {
 
   void close(boolean crashed) {
     noteFirstTimer();
-    if (state != null) {
-      state.close(crashed);
-    }
+    examination.guard(
+        List.of(Check.STALLED_WATERMARK), () -> requests.close(crashed, atLastWatermark));
+    examination.guard(List.of(), examination::closed);
+    withState(watch -> watch.close(crashed));
     if (crashed) {
       savedSplits = splits() > 0;
       // A process that dies closes nothing, so a sink that flushes in close() must not get to.
@@ -381,7 +399,7 @@ public final class OperatorProbe {
     return task.task().getUserCodeClassLoader();
   }
 
-  int inputs() {
+  public int inputs() {
     return watermarks.length;
   }
 
@@ -405,10 +423,25 @@ public final class OperatorProbe {
     return advice;
   }
 
-  private void noteFirstTimer() {
-    for (States.Timers service : timers) {
-      InternalTimer<Object, Object> first = service.queue(TimeDomain.EVENT_TIME).peek();
-      firstTimer = first == null ? firstTimer : Math.min(firstTimer, first.getTimestamp());
+  RequestWatch requests() {
+    return requests;
+  }
+
+  private void withState(Consumer<StateWatch> action) {
+    StateWatch watch = state;
+    if (watch != null) {
+      examination.guard(watch.serves(), () -> action.accept(watch));
     }
+  }
+
+  private void noteFirstTimer() {
+    examination.guard(
+        List.of(Check.STALLED_WATERMARK),
+        () -> {
+          for (States.Timers service : timers) {
+            InternalTimer<Object, Object> first = service.queue(TimeDomain.EVENT_TIME).peek();
+            firstTimer = first == null ? firstTimer : Math.min(firstTimer, first.getTimestamp());
+          }
+        });
   }
 }

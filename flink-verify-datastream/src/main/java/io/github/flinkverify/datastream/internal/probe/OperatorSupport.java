@@ -6,6 +6,11 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 /** Knows one family of operators. It is found through {@link java.util.ServiceLoader}. */
 public interface OperatorSupport {
 
+  /** Whether its family is the operators of SQL. */
+  default boolean knowsSql() {
+    return false;
+  }
+
   /** Looks at a job before it is compiled. */
   default void prepare(StreamGraph graph) {}
 

@@ -12,4 +12,8 @@ public final class OperatorSupports {
           .toList();
 
   private OperatorSupports() {}
+
+  static boolean knowSql() {
+    return ALL.stream().anyMatch(OperatorSupport::knowsSql);
+  }
 }

@@ -69,7 +69,9 @@ public final class ProbeFactory
     // A request's timeout races a real service, so it stays on the real clock.
     boolean async = factory instanceof AsyncWaitOperatorFactory;
     ProcessingTimeService clock =
-        async ? requireNonNull(time) : task.clock().serve(requireNonNull(time));
+        async
+            ? probe.requests().serve(requireNonNull(time))
+            : task.clock().serve(requireNonNull(time));
     MailboxExecutor mailbox =
         async ? task.settlingAfter(given.getMailboxExecutor()) : given.getMailboxExecutor();
     Operators.giveMailbox(factory, mailbox);

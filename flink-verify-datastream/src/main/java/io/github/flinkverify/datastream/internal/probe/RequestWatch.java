@@ -1,22 +1,37 @@
 package io.github.flinkverify.datastream.internal.probe;
 
-import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.flink.AsyncRequests;
+import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Omission;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.streaming.api.functions.async.ResultFuture;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 
-/** Fails a job whose async I/O operator waits for a request that its timeout has not ended. */
+/**
+ * Follows the requests of an async I/O operator that its function's {@code timeout} has left open.
+ * A fallback may still complete one, so it is stuck only once nothing can, or if the job ends while
+ * it waits for that.
+ */
 final class RequestWatch {
-
-  private static final long MARGIN_MILLIS = 1_000;
 
   private final OperatorProbe probe;
   private final MailboxExecutor mailbox;
-  private long standing = -1;
-  private long since;
+  private final Queue<Request> open = new ConcurrentLinkedQueue<>();
+  private volatile boolean completesLater;
+  private long ticks;
+
+  private record Request(WeakReference<ResultFuture<?>> result, AtomicBoolean completed) {}
 
   /** A watch that uses the operator's own mailbox, which runs even while the operator waits. */
   RequestWatch(OperatorProbe probe, MailboxExecutor mailbox) {
@@ -24,40 +39,88 @@ final class RequestWatch {
     this.mailbox = mailbox;
   }
 
-  /** Called on another thread, which can only suspect. The task's own thread then makes sure. */
+  /** The time service for the operator, whose timers are its timeouts and retries. */
+  ProcessingTimeService serve(ProcessingTimeService real) {
+    Forwarding.Interceptor register =
+        (arguments, original) -> {
+          ProcessingTimeCallback timer = (ProcessingTimeCallback) arguments[1];
+          ProcessingTimeCallback watched =
+              time ->
+                  AsyncRequests.fire(
+                      probe.operator(), () -> timer.onProcessingTime(time), this::timedOut);
+          return real.registerTimer((Long) arguments[0], watched);
+        };
+    return Forwarding.wrap(ProcessingTimeService.class, real, Map.of("registerTimer", register));
+  }
+
+  /** Called on another thread, every few milliseconds. */
   void tick() {
-    long timeout = Operators.requestTimeout(probe.operator());
-    if (timeout <= 0 || !probe.task().deployment().isOpen()) {
-      return;
+    forgetCompleted();
+    if (open.isEmpty()) {
+      ticks = 0;
+    } else if (Long.bitCount(++ticks) == 1 && ticks > 4) {
+      // Only a collection shows whether anything still holds the result. They come ever more
+      // rarely.
+      System.gc();
     }
-    long now = TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
-    long current = standing();
-    if (current != standing || current < 0) {
-      standing = current;
-      since = now;
-    } else if ((now - since - MARGIN_MILLIS) / 2 > timeout) {
-      since = now;
+    if (open.stream()
+        .anyMatch(request -> request.result().get() == null && !request.completed().get())) {
+      open.clear();
       try {
-        mailbox.execute(() -> failIfStill(current, timeout), "flink-verify checks requests");
+        mailbox.execute(this::fail, "flink-verify ends a job that cannot");
       } catch (RejectedExecutionException e) {
         // The task has ended.
       }
     }
   }
 
-  private long standing() {
-    int pending = Operators.pendingRequests(probe.operator());
-    return pending == 0 ? -1 : (probe.recordsIn() << 20) + pending;
+  /** Called as the task ends. */
+  void close(boolean crashed, boolean inputEnded) {
+    forgetCompleted();
+    if (open.isEmpty() || crashed || completesLater) {
+      return;
+    }
+    if (inputEnded || AsyncRequests.isFull(probe.operator())) {
+      report();
+    } else {
+      probe
+          .task()
+          .job()
+          .report(
+              Omission.inconclusive(
+                      Check.STALLED_WATERMARK,
+                      "the job ended while a request that had timed out was still open")
+                  .of("for \"" + probe.node().label() + "\""));
+    }
   }
 
-  private void failIfStill(long suspected, long timeout) {
-    if (standing() == suspected) {
-      probe.task().job().report(new Evidence.StuckRequest(probe.node().label(), timeout));
-      throw new SuppressRestartsException(
-          new TimeoutException(
-              "A request of \""
-                  + probe.node().label()
-                  + "\" was never completed, not even by its timeout."));
+  private void timedOut(ResultFuture<?> result, AtomicBoolean completed) {
+    if (!completed.get()) {
+      open.add(new Request(new WeakReference<>(result), completed));
     }
+  }
+
+  private void forgetCompleted() {
+    if (open.removeIf(request -> request.completed().get())) {
+      completesLater = true;
+    }
+  }
+
+  private void report() {
+    probe
+        .task()
+        .job()
+        .report(
+            new Evidence.StuckRequest(
+                probe.node().label(), AsyncRequests.timeoutMillis(probe.operator())));
+  }
+
+  private void fail() {
+    report();
+    throw new SuppressRestartsException(
+        new TimeoutException(
+            "A request of \""
+                + probe.node().label()
+                + "\" can never be completed, and its timeout has left it open."));
   }
 }

@@ -1,5 +1,7 @@
 package io.github.flinkverify.datastream.internal.probe;
 
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.time.WatermarkedStream;
 import io.github.flinkverify.spi.observation.Evidence;
@@ -39,6 +41,19 @@ final class Silences {
     if (!job.triesTypes() || looks.containsKey(origin) || job.plan().isBatch()) {
       return;
     }
+    origin.examination().guard(List.of(Check.STALLED_WATERMARK), () -> lookAround(origin, ended));
+  }
+
+  private void lookAround(OperatorProbe origin, boolean ended) {
+    origin
+        .origin()
+        .splitStreams()
+        .forEach(
+            (split, watermarked) -> {
+              if (Operators.isIdle(origin.operator(), split)) {
+                watermarked.canIdle();
+              }
+            });
     Map<WatermarkedStream, WatermarkedStream.Standing> all = new HashMap<>();
     job.plan().nodes().stream()
         .filter(Node::isOrigin)

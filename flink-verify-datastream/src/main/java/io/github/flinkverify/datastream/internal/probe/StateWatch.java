@@ -3,15 +3,14 @@ package io.github.flinkverify.datastream.internal.probe;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.KafkaConnector;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.state.StateSampler;
 import io.github.flinkverify.datastream.internal.state.StateScan;
 import io.github.flinkverify.datastream.internal.types.RoundTrips;
-import io.github.flinkverify.internal.reflect.Reflect;
-import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.TimersPending;
-import io.github.flinkverify.spi.text.Words;
-import org.apache.flink.streaming.api.graph.StreamConfig;
+import java.util.List;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +35,14 @@ final class StateWatch implements OperatorProbe.RecordListener {
                     new RoundTrips(
                         state.serializer(), probe.node().label(), state.name(), job::report)
                 : null,
-            cause -> unreadable(probe, "its state cannot be read: " + Words.rootCause(cause)));
+            cause -> probe.examination().failed(serves(), cause));
     if (probe.task().deployment().isRestored()) {
       sampler.sample();
     }
   }
 
   /** The watch for an operator that has opened, or null if there is nothing to sample. */
-  static @Nullable StateWatch of(OperatorProbe probe, StreamConfig config) {
+  static @Nullable StateWatch of(OperatorProbe probe) {
     JobProbe job = probe.task().job();
     if (!job.samplesState()
         || job.plan().isBatch()
@@ -51,13 +50,14 @@ final class StateWatch implements OperatorProbe.RecordListener {
         || holdsOnlyPendingCommits(probe)) {
       return null;
     }
-    if (StateScan.isStateful(probe.operator())) {
-      return new StateWatch(probe);
-    }
-    if (config.getStateKeySerializer(probe.loader()) != null) {
-      unreadable(probe, "its state backend cannot be scanned");
-    }
-    return null;
+    return States.isReadable(probe.operator()) && StateScan.isStateful(probe.operator())
+        ? new StateWatch(probe)
+        : null;
+  }
+
+  @Override
+  public List<Check> serves() {
+    return List.of(Check.STATE_GROWTH, Check.SERIALIZATION);
   }
 
   @Override
@@ -94,16 +94,7 @@ final class StateWatch implements OperatorProbe.RecordListener {
 
   // A connector's list of open transactions grows with checkpoints in flight, and not with events.
   private static boolean holdsOnlyPendingCommits(OperatorProbe probe) {
-    return Reflect.isA(probe.operator().getClass(), "CommitterOperator")
+    return OperatorKinds.isCommitter(probe.operator())
         || KafkaConnector.isSink(Graphs.sink(probe.node().factory()));
-  }
-
-  private static void unreadable(OperatorProbe probe, String reason) {
-    probe
-        .task()
-        .job()
-        .report(
-            Omission.unsupported(Check.STATE_GROWTH, reason)
-                .of("for \"" + probe.node().label() + "\""));
   }
 }

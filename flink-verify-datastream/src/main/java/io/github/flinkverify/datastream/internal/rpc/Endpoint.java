@@ -55,6 +55,10 @@ final class Endpoint implements RpcServer {
     mainThread = new MainThreadValidatorUtil(target);
   }
 
+  RpcEndpoint target() {
+    return target;
+  }
+
   /** A gateway whose calls, if it has a fencing token, reach only the leader that has the same. */
   Object gateway(List<Class<?>> types, @Nullable Object token) {
     return Forwarding.implement(
@@ -212,7 +216,9 @@ final class Endpoint implements RpcServer {
       mainThread.enterMainThread();
       try {
         action.run();
-      } catch (RuntimeException | AssertionError failure) {
+      } catch (Throwable failure) {
+        // Leaving the loop would leave the mailbox marked as being drained, with nobody doing so.
+
         LOG.error("{} failed at a task.", address, failure);
       } finally {
         mainThread.exitMainThread();

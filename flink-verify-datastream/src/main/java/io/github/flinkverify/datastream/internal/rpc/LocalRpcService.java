@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.rpc;
 
+import io.github.flinkverify.datastream.internal.flink.Clusters;
 import java.io.Serializable;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import org.apache.flink.util.concurrent.ScheduledExecutorServiceAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** Hosts endpoints, and finds those of its whole system by name. */
-final class LocalRpcService implements RpcService {
+final class LocalRpcService implements RpcService, Clusters.Host {
 
   private final Map<String, Endpoint> all;
   private final Map<RpcServer, Endpoint> own = new ConcurrentHashMap<>();
@@ -37,6 +38,11 @@ final class LocalRpcService implements RpcService {
     pool = Executors.newCachedThreadPool(threads);
     timer = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
     timer.setRemoveOnCancelPolicy(true);
+  }
+
+  @Override
+  public List<RpcEndpoint> components() {
+    return all.values().stream().map(Endpoint::target).toList();
   }
 
   @Override

@@ -56,6 +56,12 @@ final class HeapScan {
         }
       }
     }
+    readTimers(operator, keys, prefix, tallies);
+  }
+
+  /** Scans the timers through their queues, which works wherever they are kept. */
+  static void readTimers(Object operator, TypeSerializer<Object> keys, long prefix, Tallies tallies)
+      throws Exception {
     for (States.Timers timers : States.timers(operator)) {
       TypeSerializer<Object> namespaces = timers.namespaces();
       for (TimeDomain domain : TimeDomain.values()) {

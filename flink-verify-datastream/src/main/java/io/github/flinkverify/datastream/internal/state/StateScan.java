@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.state;
 
+import io.github.flinkverify.datastream.internal.flink.ForStTables;
 import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.spi.observation.StateHistory;
 import java.util.Map;
@@ -20,7 +21,7 @@ public final class StateScan {
 
   /** Whether the operator has anywhere to keep state. */
   public static boolean isStateful(Object operator) {
-    return States.keyedBackend(operator) != null
+    return States.isKeyed(operator)
         || !States.listStates(operator).isEmpty()
         || !States.broadcastStates(operator).isEmpty();
   }
@@ -33,10 +34,16 @@ public final class StateScan {
 
   /** The states by name. Timers are named for their kind. */
   public static Map<String, Reading> of(Object operator) throws Exception {
+    if (!States.isReadable(operator)) {
+      throw new UnsupportedOperationException("flink-verify does not know its state backend");
+    }
+    States.writeThrough(operator);
     Tallies tallies = new Tallies();
     AbstractKeyedStateBackend<Object> backend = States.keyedBackend(operator);
     if (backend instanceof HeapKeyedStateBackend) {
       HeapScan.read(operator, backend, tallies);
+    } else if (ForStTables.hold(operator)) {
+      ForStScan.read(operator, tallies);
     } else if (backend != null) {
       SavepointScan.read(backend, tallies);
     }
@@ -63,7 +70,6 @@ public final class StateScan {
         tally.newKey();
       }
     }
-    return tallies.readings(
-        name -> backend != null && States.hasTtl(States.keyedStates(backend).get(name)));
+    return tallies.readings(name -> States.ttl(operator, name) != null);
   }
 }

@@ -1,6 +1,11 @@
 package io.github.flinkverify.datastream.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.datastream.internal.flink.AsyncStates;
+import io.github.flinkverify.datastream.internal.flink.ForStTables;
 import io.github.flinkverify.datastream.internal.flink.States;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.AggregatingState;
 import org.apache.flink.api.common.state.AppendingState;
 import org.apache.flink.api.common.state.ListState;
@@ -22,6 +28,8 @@ import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.runtime.state.heap.StateTable;
 import org.apache.flink.runtime.state.internal.InternalKvState;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperatorV2;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +59,11 @@ public final class StateValues {
                     () ->
                         StreamSupport.stream(table.spliterator(), false)
                             .map(entry -> new Entry(entry.getKey(), entry.getState())))));
-    if (backend != null && tables.isEmpty()) {
-      States.keyedStates(backend)
+    if (backend == null) {
+      ForStTables.of(operator)
+          .forEach((name, table) -> states.add(new Named(name, table.values(), Stream::empty)));
+    } else if (tables.isEmpty()) {
+      States.keyedStates(operator)
           .forEach(
               (name, state) ->
                   states.add(new Named(name, state.getValueSerializer(), Stream::empty)));
@@ -90,30 +101,55 @@ public final class StateValues {
           .map(broadcast.getStateMetaInfo().getValueSerializer()::copy);
     }
     AbstractKeyedStateBackend<Object> backend = States.keyedBackend(operator);
-    InternalKvState<Object, Object, Object> state =
-        backend == null ? null : States.keyedStates(backend).get(name);
+    InternalKvState<Object, Object, Object> state = States.keyedStates(operator).get(name);
+    Object asyncState = States.asyncStates(operator).get(name);
+    if (asyncState != null) {
+      requireAddressable(
+          operator, name, key, requireNonNull(ForStTables.of(operator).get(name)).isWindowed());
+      return owns(operator, key)
+          ? Optional.ofNullable(AsyncStates.read(operator, asyncState, key))
+          : Optional.empty();
+    }
     if (backend == null || state == null) {
       return Optional.empty();
     }
-    if (!VoidNamespaceSerializer.INSTANCE.equals(state.getNamespaceSerializer())) {
-      throw new IllegalArgumentException(
-          "State \"" + name + "\" is kept per window, so a key alone names no value.");
-    }
-    try {
-      InstantiationUtil.serializeToByteArray(backend.getKeySerializer(), key);
-    } catch (ClassCastException e) {
-      throw new IllegalArgumentException(
-          "The keys of state \"" + name + "\" are not of type " + key.getClass().getName() + ".",
-          e);
-    }
-    if (!backend
-        .getKeyGroupRange()
-        .contains(KeyGroupRangeAssignment.assignToKeyGroup(key, backend.getNumberOfKeyGroups()))) {
+    requireAddressable(
+        operator,
+        name,
+        key,
+        !VoidNamespaceSerializer.INSTANCE.equals(state.getNamespaceSerializer()));
+    if (!owns(operator, key)) {
       return Optional.empty();
     }
     backend.setCurrentKey(key);
     state.setCurrentNamespace(VoidNamespace.INSTANCE);
     return Optional.ofNullable(read(state));
+  }
+
+  private static void requireAddressable(Object operator, String name, Object key, boolean windowed)
+      throws IOException {
+    if (windowed) {
+      throw new IllegalArgumentException(
+          "State \"" + name + "\" is kept per window, so a key alone names no value.");
+    }
+    try {
+      InstantiationUtil.serializeToByteArray(States.keySerializer(operator), key);
+    } catch (ClassCastException e) {
+      throw new IllegalArgumentException(
+          "The keys of state \"" + name + "\" are not of type " + key.getClass().getName() + ".",
+          e);
+    }
+  }
+
+  private static boolean owns(Object operator, Object key) {
+    TaskInfo task =
+        (operator instanceof AbstractStreamOperatorV2<?> v2
+                ? v2.getRuntimeContext()
+                : ((AbstractStreamOperator<?>) operator).getRuntimeContext())
+            .getTaskInfo();
+    return task.getIndexOfThisSubtask()
+        == KeyGroupRangeAssignment.assignKeyToParallelOperator(
+            key, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks());
   }
 
   private static @Nullable Object read(InternalKvState<Object, Object, Object> state)

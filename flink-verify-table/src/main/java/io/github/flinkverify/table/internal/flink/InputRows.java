@@ -1,7 +1,9 @@
 package io.github.flinkverify.table.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.graph.StreamConfig;
+import org.apache.flink.streaming.api.operators.Input;
+import org.apache.flink.streaming.api.operators.MultipleInputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.conversion.DataStructureConverter;
@@ -16,14 +18,17 @@ import org.apache.flink.table.types.utils.TypeConversions;
  */
 public final class InputRows {
 
-  private final AbstractStreamOperator<?> operator;
+  private final StreamOperator<?> operator;
   private final int input;
   private final RowDataSerializer serializer;
 
-  public InputRows(Object operator, int input) {
-    this.operator = (AbstractStreamOperator<?>) operator;
+  private final ClassLoader loader;
+
+  public InputRows(Object operator, int input, StreamConfig config, ClassLoader loader) {
+    this.operator = (StreamOperator<?>) operator;
     this.input = input;
-    serializer = (RowDataSerializer) Planned.inputSerializer(this.operator, input);
+    this.loader = loader;
+    serializer = (RowDataSerializer) config.<RowData>getTypeSerializerIn(input, loader);
   }
 
   /** The milliseconds in a column that holds an event time or the end of a window. */
@@ -38,7 +43,11 @@ public final class InputRows {
 
   /** Points the operator's state at a row's key, as its task is about to, and returns the key. */
   public Object select(StreamRecord<Object> record) throws Exception {
-    if (input == 0) {
+    if (operator instanceof MultipleInputStreamOperator<?> several) {
+      @SuppressWarnings("unchecked")
+      Input<Object> own = several.getInputs().get(input);
+      own.setKeyContextElement(record);
+    } else if (input == 0) {
       operator.setKeyContextElement1(record);
     } else {
       operator.setKeyContextElement2(record);
@@ -51,10 +60,10 @@ public final class InputRows {
     return new Object() {
       @Override
       public String toString() {
-        RowType type = RowType.of(Reflect.<LogicalType[]>get(serializer, "types"));
+        RowType type = RowType.of((LogicalType[]) Planned.COLUMN_TYPES.get(serializer));
         DataStructureConverter<Object, Object> converter =
             DataStructureConverters.getConverter(TypeConversions.fromLogicalToDataType(type));
-        converter.open(operator.getUserCodeClassloader());
+        converter.open(loader);
         return String.valueOf(converter.toExternal(row));
       }
     };

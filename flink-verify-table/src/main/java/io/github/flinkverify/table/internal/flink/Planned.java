@@ -1,8 +1,10 @@
 package io.github.flinkverify.table.internal.flink;
 
+import io.github.flinkverify.datastream.internal.flink.FlinkClass;
+import io.github.flinkverify.datastream.internal.flink.FlinkField;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.plan.Node;
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.util.Objects;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -11,6 +13,15 @@ import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 /** The operators that the planner makes. No API lists them, or tells how they were set up. */
 public final class Planned {
 
+  static final FlinkField<Object[]> COLUMN_TYPES = OperatorKinds.SQL_ROWS.field("types");
+  private static final FlinkField<String> NAME =
+      FlinkClass.of(StreamNode.class).field("operatorName");
+  private static final FlinkClass ASSIGNER =
+      OperatorKinds.sql("wmassigners.WatermarkAssignerOperator");
+  private static final FlinkField<Long> WATERMARK_INTERVAL = ASSIGNER.field("watermarkInterval");
+  private static final FlinkField<Integer> TIME_COLUMN = ASSIGNER.field("rowtimeFieldIndex");
+  private static final FlinkField<Long> IDLE_TIMEOUT = ASSIGNER.field("idleTimeout");
+
   private Planned() {}
 
   /** The function in an operator or, if it has none, the operator itself. */
@@ -18,25 +29,23 @@ public final class Planned {
     return Objects.requireNonNullElse(Operators.userCode(operator), operator);
   }
 
-  /** Whether an operator or its function is of the class with this simple name. */
-  public static boolean is(Object operator, String simpleName) {
-    return Reflect.isA(operator.getClass(), simpleName)
-        || Reflect.isA(code(operator).getClass(), simpleName);
+  /** Whether an operator or its function is of a kind. */
+  public static boolean is(Object operator, FlinkClass kind) {
+    return kind.isInstance(operator) || kind.isInstance(code(operator));
   }
 
   /** Whether the planner made an operator, or a table's connector did. */
   public static boolean isPlanned(Object operator) {
-    String type = code(operator).getClass().getName();
-    boolean sink = is(operator, "SinkWriterOperator");
-    return (type.startsWith("org.apache.flink.") && type.contains(".table."))
-        || (sink
+    return OperatorKinds.isSql(operator)
+        || (OperatorKinds.isSinkWriter(operator)
             && operator instanceof AbstractStreamOperator<?> own
-            && Reflect.isA(inputSerializer(own, 0).getClass(), "RowDataSerializer"));
+            && OperatorKinds.SQL_ROWS.isInstance(
+                own.getOperatorConfig().getTypeSerializerIn(0, own.getUserCodeClassloader())));
   }
 
   /** Renames an operator of a job that has been planned. */
   public static void rename(StreamNode node, String name) {
-    Reflect.set(node, "operatorName", name);
+    NAME.set(node, name);
   }
 
   /** The planner's line about a keyed operator, which is the first of its chain. */
@@ -47,27 +56,21 @@ public final class Planned {
   /** Whether an operator is the first of a window aggregation's two phases. */
   public static boolean isLocalPhase(Node node) {
     return node.factory() instanceof SimpleOperatorFactory<?> factory
-        && is(factory.getOperator(), "LocalSlicingWindowAggOperator");
+        && SqlKinds.LOCAL_PHASE.isInstance(factory.getOperator());
   }
 
   /** Has a watermark assigner that has opened emit each new watermark at once. */
   public static void emitEachWatermark(Object assigner) {
-    Reflect.set(assigner, "watermarkInterval", 0L);
+    WATERMARK_INTERVAL.set(assigner, 0L);
   }
 
   /** The column that a watermark assigner takes for event time. */
   public static int timeColumn(Object assigner) {
-    return Reflect.get(assigner, "rowtimeFieldIndex");
+    return TIME_COLUMN.get(assigner);
   }
 
   /** Whether a watermark assigner marks a silent input idle. */
   public static boolean canIdle(Object assigner) {
-    return Reflect.<Long>get(assigner, "idleTimeout") > 0;
-  }
-
-  static Object inputSerializer(AbstractStreamOperator<?> operator, int input) {
-    return operator
-        .getOperatorConfig()
-        .getTypeSerializerIn(input, operator.getUserCodeClassloader());
+    return IDLE_TIMEOUT.get(assigner) > 0;
   }
 }

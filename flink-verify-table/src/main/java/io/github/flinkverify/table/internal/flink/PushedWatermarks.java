@@ -1,9 +1,15 @@
 package io.github.flinkverify.table.internal.flink;
 
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.datastream.internal.flink.FlinkClass;
+import io.github.flinkverify.datastream.internal.flink.FlinkField;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.internal.reflect.Reflect;
+import java.lang.reflect.Field;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
@@ -24,6 +30,14 @@ public final class PushedWatermarks {
   private static final Pattern INTERVAL =
       Pattern.compile("getMillisecond\\(\\) - \\(\\(long\\) (\\d{1,18})L\\)");
 
+  private static final String SUPPLIER =
+      "table.runtime.generated.GeneratedWatermarkGeneratorSupplier";
+  private static final FlinkField<Object> CLAUSE_CODE =
+      OperatorKinds.inSqlRuntime(FlinkClass.flink(SUPPLIER)).field("generatedWatermarkGenerator");
+  private static final FlinkField<Object> CLAUSE =
+      OperatorKinds.inSqlRuntime(FlinkClass.flink(SUPPLIER + "$DefaultWatermarkGenerator"))
+          .field("innerWatermarkGenerator");
+
   private PushedWatermarks() {}
 
   /**
@@ -31,23 +45,22 @@ public final class PushedWatermarks {
    * computed only later, so it is worked back from the row's watermark. SQL ignores the stamps.
    */
   public static void stampRows(Node source, Object operator) {
-    Object strategy = Graphs.strategy(source.factory());
-    while (Reflect.find(strategy, "baseStrategy") != null) {
-      strategy = Reflect.find(strategy, "baseStrategy");
-    }
-    // Under idleness and alignment, the strategy is a lambda that holds the planner's supplier.
-    if (Reflect.find(strategy, "arg$1") instanceof WatermarkGeneratorSupplier<?> supplier
-        && Reflect.isA(supplier.getClass(), "GeneratedWatermarkGeneratorSupplier")) {
-      Operators.changeStrategy(
-          operator,
-          own -> own.withTimestampAssigner(context -> stamper(supplier, context.getMetricGroup())));
+    Object strategy = Graphs.baseStrategy(requireNonNull(Graphs.strategy(source.factory())));
+    // The planner's strategy is a lambda that holds its supplier.
+    for (Field captured : Reflect.fields(strategy.getClass())) {
+      if (Reflect.read(captured, strategy) instanceof WatermarkGeneratorSupplier<?> supplier
+          && CLAUSE_CODE.isIn(supplier)) {
+        Operators.changeStrategy(
+            operator,
+            own ->
+                own.withTimestampAssigner(context -> stamper(supplier, context.getMetricGroup())));
+      }
     }
   }
 
   private static TimestampAssigner<Object> stamper(
       WatermarkGeneratorSupplier<?> supplier, MetricGroup metrics) {
-    String code =
-        Reflect.<GeneratedWatermarkGenerator>get(supplier, "generatedWatermarkGenerator").getCode();
+    String code = ((GeneratedWatermarkGenerator) CLAUSE_CODE.get(supplier)).getCode();
     long bound =
         INTERVAL
             .matcher(code)
@@ -55,8 +68,7 @@ public final class PushedWatermarks {
             .mapToLong(found -> Long.parseLong(found.group(1)))
             .reduce(0, (earlier, last) -> last);
     WatermarkGenerator clause =
-        Reflect.get(
-            supplier.createWatermarkGenerator(new Context(metrics)), "innerWatermarkGenerator");
+        (WatermarkGenerator) CLAUSE.get(supplier.createWatermarkGenerator(new Context(metrics)));
     return (row, stamp) -> {
       try {
         Long watermark = clause.currentWatermark((RowData) row);

@@ -1,9 +1,8 @@
 package io.github.flinkverify.table.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
+import static java.util.Objects.requireNonNull;
+
 import java.time.ZoneId;
-import java.util.List;
-import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.operators.window.tvf.common.ClockService;
@@ -20,62 +19,40 @@ import org.jspecify.annotations.Nullable;
  */
 public record Timing(ToLongFunction<RowData> time, @Nullable ToLongFunction<RowData> deadline) {
 
-  private static final List<List<String>> TIME_COLUMNS =
-      List.of(
-          List.of("rowtimeIndex", "rowTimeIdx", "leftTimeIdx", "leftTimeAttribute"),
-          List.of("rightTimeIdx", "rightTimeAttribute"));
-  private static final List<List<String>> WINDOW_COLUMNS =
-      List.of(List.of("windowEndIndex", "leftWindowEndIndex"), List.of("rightWindowEndIndex"));
-
   /** The timing of an operator's input, or null if it does not work in event time. */
   public static @Nullable Timing of(Object operator, int input) {
-    if (Boolean.FALSE.equals(Reflect.find(operator, "isEventTime"))) {
+    if (TimeColumns.isInProcessingTime(operator)) {
       return null;
     }
-    Object logic = logic(operator);
-    if (Reflect.find(logic, "sliceAssigner") instanceof SliceAssigner slices) {
-      ZoneId zone = zone(logic);
+    Integer column =
+        SqlKinds.PROCESS_FUNCTION.isInstance(operator)
+            ? Drops.guardedColumn(operator, input)
+            : TimeColumns.eventTime(operator, input);
+    SliceAssigner slices = TimeColumns.slices(operator);
+    if (slices != null) {
+      ZoneId zone = TimeColumns.zone(operator);
       ToLongFunction<RowData> deadline =
           row -> closing(slices.getLastWindowEnd(sliceEnd(operator, row)), zone);
-      Integer column = column(slices, TIME_COLUMNS.get(0));
       return new Timing(column == null ? deadline : row -> InputRows.millis(row, column), deadline);
     }
-    Object holder = Objects.requireNonNullElse(Reflect.find(logic, "unsliceAssigner"), logic);
-    Integer end = column(holder, WINDOW_COLUMNS.get(input));
+    Integer end = TimeColumns.windowEnd(operator, input);
     if (end != null) {
-      ZoneId zone = zone(logic);
+      ZoneId zone = TimeColumns.zone(operator);
       ToLongFunction<RowData> closing = row -> closing(InputRows.millis(row, end), zone);
       return new Timing(closing, closing);
     }
-    Integer column = column(holder, TIME_COLUMNS.get(input));
-    return column == null
-        ? null
-        : new Timing(
-            row -> row.isNullAt(column) ? Long.MIN_VALUE : InputRows.millis(row, column), null);
+    if (column == null) {
+      return null;
+    }
+    ToLongFunction<RowData> time =
+        row -> row.isNullAt(column) ? Long.MIN_VALUE : InputRows.millis(row, column);
+    return new Timing(time, SqlKinds.PROCESS_FUNCTION.isInstance(operator) ? time : null);
   }
 
   /** The end of the slice of a window that an aggregation puts a row in. */
   public static long sliceEnd(Object operator, RowData row) {
-    return Reflect.<SliceAssigner>get(logic(operator), "sliceAssigner")
+    return requireNonNull(TimeColumns.slices(operator))
         .assignSliceEnd(row, ClockService.ofSystem());
-  }
-
-  private static Object logic(Object operator) {
-    Object processor = Reflect.find(operator, "windowProcessor");
-    return processor != null ? processor : Planned.code(operator);
-  }
-
-  private static @Nullable Integer column(Object holder, List<String> fields) {
-    return fields.stream()
-        .map(field -> Reflect.<Integer>find(holder, field))
-        .filter(index -> index != null && index >= 0)
-        .findFirst()
-        .orElse(null);
-  }
-
-  private static ZoneId zone(Object logic) {
-    ZoneId zone = Reflect.find(logic, "shiftTimeZone");
-    return zone != null ? zone : Reflect.get(logic, "shiftTimezone");
   }
 
   private static long closing(long windowEnd, ZoneId zone) {

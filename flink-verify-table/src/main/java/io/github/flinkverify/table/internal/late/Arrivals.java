@@ -7,11 +7,10 @@ import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
 import io.github.flinkverify.table.internal.flink.InputRows;
 import io.github.flinkverify.table.internal.flink.Timing;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
-import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ final class Arrivals {
   private final OperatorProbe probe;
   private final Node judge;
   private final LatenessRecorder recorder;
-  private final List<Side> sides = new ArrayList<>();
+  private final Map<Integer, Side> sides = new HashMap<>();
   private @Nullable Long bound;
   private boolean waiting;
 
@@ -34,21 +33,32 @@ final class Arrivals {
     this.judge = judge;
     recorder = probe.task().job().lateness(judge);
     Object operator = probe.operator();
-    for (int input = 0; input < (operator instanceof TwoInputStreamOperator ? 2 : 1); input++) {
-      sides.add(
-          new Side(new InputRows(operator, input), requireNonNull(Timing.of(operator, input))));
+    for (int input = 0; input < probe.inputs(); input++) {
+      Timing timing = Timing.of(operator, input);
+      if (timing != null) {
+        sides.put(input, new Side(rowsOf(probe, input), timing));
+      }
     }
-    if (sides.stream().anyMatch(side -> side.timing().deadline() == null)) {
+    if (sides.values().stream().anyMatch(side -> side.timing().deadline() == null)) {
       recorder.lossesUnknown();
     }
   }
 
+  static InputRows rowsOf(OperatorProbe probe, int input) {
+    return new InputRows(probe.operator(), input, probe.config(), probe.loader());
+  }
+
+  /** Whether an input's rows have an event time that the operator acts on. */
+  boolean isTimed(int input) {
+    return sides.containsKey(input);
+  }
+
   InputRows rows(int input) {
-    return sides.get(input).rows();
+    return side(input).rows();
   }
 
   long time(int input, StreamRecord<Object> record) {
-    return sides.get(input).timing().time().applyAsLong((RowData) record.getValue());
+    return side(input).timing().time().applyAsLong((RowData) record.getValue());
   }
 
   /** Notes a row, and returns its time. */
@@ -56,7 +66,7 @@ final class Arrivals {
     long time = time(input, record);
     long watermark = probe.watermark();
     recorder.arrived(time, watermark);
-    ToLongFunction<RowData> deadline = sides.get(input).timing().deadline();
+    ToLongFunction<RowData> deadline = side(input).timing().deadline();
     if (deadline != null && !waiting) {
       // A window buffers its rows, and sets no timer until a watermark comes.
       waiting = true;
@@ -81,5 +91,9 @@ final class Arrivals {
 
   void dropped(long time, long watermark, Object shown) {
     recorder.dropped(time, watermark, () -> probe.settings().sample(shown));
+  }
+
+  private Side side(int input) {
+    return requireNonNull(sides.get(input));
   }
 }

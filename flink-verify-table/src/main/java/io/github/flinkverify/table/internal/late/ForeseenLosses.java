@@ -23,6 +23,9 @@ final class ForeseenLosses implements OperatorProbe.RecordListener {
 
   @Override
   public void before(int input, StreamRecord<Object> record) throws Exception {
+    if (!arrivals.isTimed(input)) {
+      return;
+    }
     long time = arrivals.arrived(input, record);
     if (rule.loses(input, arrivals.rows(input).select(record), time, probe.watermark())) {
       arrivals.dropped(input, record);

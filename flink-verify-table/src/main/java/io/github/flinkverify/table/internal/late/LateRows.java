@@ -1,14 +1,20 @@
 package io.github.flinkverify.table.internal.late;
 
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
+import io.github.flinkverify.datastream.internal.state.StateScan;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.table.internal.flink.Drops;
-import io.github.flinkverify.table.internal.flink.InputRows;
 import io.github.flinkverify.table.internal.flink.Planned;
+import io.github.flinkverify.table.internal.flink.SqlKinds;
 import io.github.flinkverify.table.internal.flink.Timing;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +37,23 @@ public final class LateRows implements OperatorProbe.RecordListener {
   }
 
   @Override
+  public List<Check> serves() {
+    return List.of(Check.LATE_EVENTS, Check.STALLED_WATERMARK);
+  }
+
+  @Override
   public void opened() {
     Object operator = probe.operator();
     if (Operators.isEventTimePattern(operator)) {
       // The engine counts for every pattern. Only the words are SQL's.
       probe.watchLateness(new Lateness.Terms("too late for MATCH_RECOGNIZE to see", KEEP_THEM));
-      probe.text().use(new InputRows(operator, 0)::readable);
-    } else if (Timing.of(operator, 0) != null) {
+      probe.text().use(Arrivals.rowsOf(probe, 0)::readable);
+    } else if (IntStream.range(0, probe.inputs())
+        .anyMatch(input -> Timing.of(operator, input) != null)) {
       watcher = choose(operator);
+    }
+    if (watcher != null || dropsNothing(operator)) {
+      probe.examination().recognise();
     }
   }
 
@@ -56,38 +71,51 @@ public final class LateRows implements OperatorProbe.RecordListener {
     }
   }
 
+  private boolean dropsNothing(Object operator) {
+    return !StateScan.isStateful(operator)
+        || Planned.is(operator, SqlKinds.DROPS_NOTHING)
+        || SqlKinds.isClearOfEventTime(operator)
+        || (OperatorKinds.dropsNothing(operator) && !States.isKeyed(operator));
+  }
+
   private OperatorProbe.@Nullable RecordListener choose(Object operator) {
+    if (Planned.is(operator, SqlKinds.PROCESS_FUNCTION)) {
+      return new ForeseenLosses(
+          probe,
+          declare("too late for the process table function to see"),
+          (input, key, time, watermark) -> time <= Drops.droppedUntil(operator, input));
+    }
     if (Planned.isLocalPhase(probe.node())) {
       Node global = probe.task().job().plan().consumers(probe.node()).get(0);
       return new TwoPhases.Local(probe, new Arrivals(probe, global));
     }
-    if (Planned.is(operator, "RowTimeIntervalJoin")) {
+    if (Planned.is(operator, SqlKinds.INTERVAL_JOIN)) {
       return new ForeseenLosses(
           probe,
           declare("too late for the interval join to match"),
           new IntervalJoinRule(operator));
     }
-    if (Planned.is(operator, "TemporalRowTimeJoinOperator")) {
+    if (Planned.is(operator, SqlKinds.TEMPORAL_JOIN)) {
       return new ForeseenLosses(
           probe,
           declare("too late for the temporal join to match"),
           new TemporalJoinRule(operator));
     }
-    if (Planned.is(operator, "RowTimeSortOperator")) {
+    if (Planned.is(operator, SqlKinds.SORT)) {
       return new ForeseenLosses(
           probe,
           declare("after ORDER BY had emitted later rows"),
           (input, key, time, watermark) ->
               time <= Objects.requireNonNullElse(Drops.lastSorted(operator), Long.MIN_VALUE));
     }
-    if (Planned.is(operator, "RowTimeDeduplicateKeepFirstRowFunction")) {
+    if (Planned.is(operator, SqlKinds.FIRST_ROW)) {
       return new ForeseenLosses(
           probe, declare("too late for the deduplication to keep"), firstRowRule());
     }
     if (Drops.counter(operator, 0) == null) {
       return null;
     }
-    boolean over = Planned.code(operator).getClass().getPackageName().endsWith(".over");
+    boolean over = Planned.is(operator, SqlKinds.OVER);
     Arrivals arrivals =
         declare(over ? "after the OVER window had moved on" : "after their window had closed");
     Node input = probe.task().job().plan().nodes().get(probe.node().inputs().get(0));

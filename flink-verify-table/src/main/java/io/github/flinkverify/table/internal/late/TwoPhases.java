@@ -1,5 +1,6 @@
 package io.github.flinkverify.table.internal.late;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.table.internal.flink.Drops;
@@ -62,12 +63,19 @@ final class TwoPhases {
       TwoPhases phases = of(probe, probe.node());
       Drops.onPartial(
           probe.operator(),
-          (key, end, rows) -> {
-            Slice slice = new Slice(key, end);
-            phases.sent(
-                slice,
-                new Partial(rows, Objects.requireNonNullElse(buffered.remove(slice), List.of())));
-          });
+          (key, end, rows) ->
+              probe
+                  .examination()
+                  .guard(
+                      List.of(Check.LATE_EVENTS),
+                      () -> {
+                        Slice slice = new Slice(key, end);
+                        phases.sent(
+                            slice,
+                            new Partial(
+                                rows,
+                                Objects.requireNonNullElse(buffered.remove(slice), List.of())));
+                      }));
     }
 
     @Override

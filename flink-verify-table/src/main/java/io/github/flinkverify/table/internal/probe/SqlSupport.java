@@ -39,6 +39,11 @@ public final class SqlSupport implements OperatorSupport {
   }
 
   @Override
+  public boolean knowsSql() {
+    return true;
+  }
+
+  @Override
   public void attach(OperatorProbe probe) {
     Object operator = probe.operator();
     if (probe.node().role() == Node.Role.SOURCE) {
@@ -49,6 +54,7 @@ public final class SqlSupport implements OperatorSupport {
     }
     probe.advise(SqlAdvice.of(probe.node(), operator));
     if (probe.node().role() == Node.Role.ASSIGNER) {
+      probe.examination().recognise();
       SqlWatermarks.watch(probe);
     } else {
       LateRows.watch(probe);

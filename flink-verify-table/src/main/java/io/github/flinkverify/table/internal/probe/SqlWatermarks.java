@@ -20,7 +20,7 @@ final class SqlWatermarks implements OperatorProbe.RecordListener {
     probe
         .origin()
         .assigns(row -> InputRows.millis((RowData) row, column), Planned.canIdle(probe.operator()));
-    probe.text().use(new InputRows(probe.operator(), 0)::readable);
+    probe.text().use(new InputRows(probe.operator(), 0, probe.config(), probe.loader())::readable);
     probe.listen(new SqlWatermarks(probe));
   }
 

@@ -4,7 +4,7 @@ import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.Advice;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.table.internal.flink.Planned;
-import java.util.List;
+import io.github.flinkverify.table.internal.flink.SqlKinds;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,15 +13,6 @@ public final class SqlAdvice implements Advice {
 
   private static final String TTL = "set table.exec.state.ttl";
   private static final String TTL_OR_HINT = TTL + ", give it a STATE_TTL hint";
-  private static final List<String> LIMITED_PER_KEY =
-      List.of(
-          "AppendOnlyTopNFunction",
-          "AsyncStateAppendOnlyTopNFunction",
-          "UpdatableTopNFunction",
-          "DeduplicateFunctionBase",
-          "TemporalRowTimeJoinOperator",
-          "RowTimeRowsBoundedPrecedingFunction",
-          "ProcTimeRowsBoundedPrecedingFunction");
 
   private static final Pattern CLAUSE =
       Pattern.compile("\\b(?:where|groupBy|key|partitionBy)=\\[(?!.*__TEMPORAL)[^\\]\\n]*]");
@@ -37,8 +28,7 @@ public final class SqlAdvice implements Advice {
 
   /** The advice for an operator that the planner made. */
   public static Advice of(Node node, Object operator) {
-    return new SqlAdvice(
-        node, LIMITED_PER_KEY.stream().anyMatch(name -> Planned.is(operator, name)));
+    return new SqlAdvice(node, Planned.is(operator, SqlKinds.LIMITED_PER_KEY));
   }
 
   @Override
