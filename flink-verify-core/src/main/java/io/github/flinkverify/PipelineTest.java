@@ -14,8 +14,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * checks.
  *
  * <p>The method is an ordinary JUnit test. Above {@code quick} depth it runs more than once, each
- * time on a fresh instance and with its {@code @BeforeEach} and {@code @AfterEach} methods. It can
- * be combined with {@code @ParameterizedTest}, and can annotate an annotation of your own.
+ * time with all that JUnit does for a test: a fresh instance, its set-up and tear-down, and every
+ * extension. It can be combined with {@code @ParameterizedTest}, and can annotate an annotation of
+ * your own.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

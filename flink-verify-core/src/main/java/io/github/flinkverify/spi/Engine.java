@@ -1,5 +1,6 @@
 package io.github.flinkverify.spi;
 
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
 /** A stream engine, found through {@link ServiceLoader}. One instance serves the whole JVM. */
@@ -14,20 +15,15 @@ public interface Engine {
   void warmUp(Settings settings);
 
   /**
-   * Until the result is closed, keeps what the calling thread sets up for the run that it opens
-   * next. A test's fields are initialised before its run can open.
+   * Until the result is closed, sends the jobs that are built in the engine's usual way to the run
+   * that is open when they are executed. It covers a class's set-up too, where no run is open yet.
    */
-  default AutoCloseable expectRun(Supplier<Settings> settings) {
+  default AutoCloseable intercept(Supplier<Settings> settings) {
     return () -> {};
   }
 
-  /** Watches the jobs that the calling thread starts from now until the run is finished. */
+  /** Opens the engine's part of a run, on any thread. */
   Run open(RunRequest request);
-
-  /** Opens a run that takes only the jobs that are handed to it, on any thread. */
-  default Run openDetached(RunRequest request) {
-    return open(request);
-  }
 
   /** Stops what all tests share, and deletes its files. */
   void shutDown();

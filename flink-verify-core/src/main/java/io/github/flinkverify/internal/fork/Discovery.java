@@ -94,8 +94,7 @@ final class Discovery {
 
   private LauncherDiscoveryRequestBuilder request() {
     LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-    PostDiscoveryFilter noTwins = test -> FilterResult.includedIf(!PipelineSuite.isPlainTwin(test));
-    suite.narrow(request.filters(noTwins));
+    suite.narrow(request);
     return request;
   }
 

@@ -17,17 +17,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
 /** Joins what JUnit and the checks say of each test into one result for Maven. */
-final class Results implements Suite.Listener, Verdicts.Listener {
+final class Results implements TestExecutionListener, Verdicts.Listener {
 
   private final TestTree tree;
   private final Consumer<ForkMessage> maven;
   private final Map<String, Running> running = new HashMap<>();
   private final Map<String, Verdict> verdicts = new HashMap<>();
-  private final Map<String, Long> spentNanos = new HashMap<>();
+
   private final Set<String> reached = new HashSet<>();
 
   private record Running(Node node, long startNanos) {}
@@ -41,19 +42,8 @@ final class Results implements Suite.Listener, Verdicts.Listener {
   public synchronized void executionStarted(TestIdentifier place) {
     Node node = tree.node(place);
     reached.add(node.id());
-    running.put(
-        node.id(), new Running(node, System.nanoTime() - spentNanos.getOrDefault(node.id(), 0L)));
+    running.put(node.id(), new Running(node, System.nanoTime()));
     maven.accept(new ForkMessage.Entered(node));
-  }
-
-  @Override
-  public synchronized void executionPostponed(TestIdentifier test) {
-    Running paused = running.remove(test.getUniqueId());
-    if (paused != null) {
-      spentNanos.put(test.getUniqueId(), System.nanoTime() - paused.startNanos());
-      maven.accept(new ForkMessage.Postponed(paused.node()));
-      maven.accept(new ForkMessage.Left(paused.node()));
-    }
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.github.flinkverify.spi.Settings;
 import java.util.ServiceLoader;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
-import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 
@@ -14,13 +13,6 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
  * none, every test runs.
  */
 public interface Suite {
-
-  /** Hears of the tests, which may pause. */
-  interface Listener extends TestExecutionListener {
-
-    /** A test that has started stops for now. It will start again, and then finish. */
-    void executionPostponed(TestIdentifier test);
-  }
 
   /** Called once in a JVM, before any class of an engine has been loaded. */
   default void prepare() {}
@@ -32,7 +24,7 @@ public interface Suite {
    * Runs the tests. The listener must hear of each test once, after its verdict has been published
    * through {@link io.github.flinkverify.internal.junit.Verdicts}.
    */
-  default void run(Launcher launcher, TestPlan plan, Listener results) {
+  default void run(Launcher launcher, TestPlan plan, TestExecutionListener results) {
     launcher.execute(plan, results);
   }
 

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -186,7 +187,10 @@ public final class Reflect {
       return methods.computeIfAbsent(
           name,
           any ->
-              Stream.concat(Stream.of(type.getMethods()), Stream.of(type.getDeclaredMethods()))
+              Stream.concat(
+                      Stream.of(type.getMethods()),
+                      Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                          .flatMap(level -> Stream.of(level.getDeclaredMethods())))
                   .filter(method -> method.getName().equals(name) && method.trySetAccessible())
                   .map(Overload::of)
                   .toList());

@@ -2,8 +2,8 @@ package io.github.flinkverify.internal.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.internal.reflect.Reflect;
 import io.github.flinkverify.internal.verdict.TimeLimitExceeded;
-import io.github.flinkverify.spi.Engine;
 import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.Fixture;
 import io.github.flinkverify.spi.Run;
@@ -12,61 +12,60 @@ import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.text.Words;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a test while it lasts: the engines' parts of it, its fixtures and its time limit. */
+/**
+ * One run of a test while it lasts: the engines' parts of it, its fixtures and its time limit. It
+ * is made and ended on the test's thread.
+ */
 public final class ActiveRun implements Fixture.Scope {
-
+  private final String uniqueId;
   private final RunRequest request;
-  private final List<Run> runs = new ArrayList<>();
+  private final Duration limit;
+  private final Consumer<Throwable> stuck;
+  private final Thread thread = Thread.currentThread();
+  private final List<Run> runs = new CopyOnWriteArrayList<>();
   private final Map<Class<?>, Object> fixtures = new HashMap<>();
-  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
-  private final Watchdog watchdog;
-  private final long start;
+  private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
+  private final long start = System.nanoTime();
+  private @Nullable Watchdog watchdog;
+  private boolean ended;
+  private Observation seen = Observation.NONE;
+  private @Nullable Throwable death;
+  private @Nullable TimeLimitExceeded exceeded;
 
-  /**
-   * Starts a run on the calling thread.
-   *
-   * @param stuck hears of a test that is past its limit and does not answer interrupts
-   */
-  public ActiveRun(RunRequest request, Duration limit, Consumer<Throwable> stuck) {
-    this(Engine::open, Thread.currentThread(), request, limit, stuck);
-  }
-
-  /** Starts, from any thread, a run that takes only the jobs that are handed to its engines. */
-  public static ActiveRun detached(
-      Thread test, RunRequest request, Duration limit, Consumer<Throwable> stuck) {
-    return new ActiveRun(Engine::openDetached, test, request, limit, stuck);
-  }
-
-  private ActiveRun(
-      BiFunction<Engine, RunRequest, Run> opener,
-      Thread test,
-      RunRequest request,
-      Duration limit,
-      Consumer<Throwable> stuck) {
+  ActiveRun(String uniqueId, RunRequest request, Duration limit, Consumer<Throwable> stuck) {
+    this.uniqueId = uniqueId;
     this.request = request;
-    try {
-      Engines.all().forEach(engine -> runs.add(opener.apply(engine, request)));
-    } catch (RuntimeException e) {
-      runs.forEach(Run::finish);
-      throw e;
-    }
-    watchdog = new Watchdog(test, limit, runs, stuck);
-    start = System.nanoTime();
+    this.limit = limit;
+    this.stuck = stuck;
+    OpenRuns.add(this);
   }
 
   /** Code of the test's. */
   public interface Body {
     void run() throws Throwable;
+  }
+
+  /** The JUnit Platform's id for its test. */
+  public String uniqueId() {
+    return uniqueId;
+  }
+
+  /** Opens the engines' parts and starts the time limit, unless that has been done. */
+  public synchronized void open() {
+    if (watchdog == null && !ended) {
+      watchdog = new Watchdog(thread, limit, runs, stuck);
+      Engines.all().forEach(engine -> runs.add(engine.open(request)));
+    }
   }
 
   /** Runs the test method, and throws its failure in the form that explains it best. */
@@ -84,8 +83,7 @@ public final class ActiveRun implements Fixture.Scope {
         failure = failure == null ? e : failure;
       }
     }
-    TimeLimitExceeded exceeded = watchdog.exceeded();
-    if (exceeded != null) {
+    if (watchdog != null && watchdog.exceeded() != null) {
       throw requireNonNull(watchdog.stop());
     }
     if (failure != null) {
@@ -106,37 +104,41 @@ public final class ActiveRun implements Fixture.Scope {
     return value;
   }
 
-  /** Ends the run, after {@code @AfterEach}, given the failure that it has had if any. */
-  public FinishedRun finish(@Nullable Throwable failure) {
-    TimeLimitExceeded exceeded = watchdog.stop();
-    Throwable first = exceeded != null ? exceeded : failure;
-    Throwable death = null;
-    Observation seen = Observation.NONE;
+  /** Ends its jobs and closes its fixtures, unless that has been done. */
+  public void end() {
+    synchronized (this) {
+      if (ended) {
+        return;
+      }
+      ended = true;
+    }
+    OpenRuns.remove(this);
+    exceeded = watchdog == null ? null : watchdog.stop();
     for (Run run : runs) {
       try {
         seen = seen.plus(run.finish());
         death = death != null ? death : run.unnoticedFailure();
       } catch (RuntimeException | LinkageError e) {
-        seen =
-            seen.plus(
-                new Observation(
-                    List.of(), List.of(Omission.ownFailure(Omission.EVERY_CHECK, e)), List.of()));
+        Omission failure = Omission.ownFailure(Omission.EVERY_CHECK, e);
+        seen = seen.plus(new Observation(List.of(), List.of(failure), List.of()));
       }
     }
     while (!resources.isEmpty()) {
       try {
         resources.pop().close();
       } catch (Exception e) {
-        seen =
-            seen.plus(
-                new Observation(
-                    List.of(),
-                    List.of(),
-                    List.of("A fixture could not be closed: " + Words.rootCause(e))));
+        String notice = "A fixture could not be closed: " + Words.rootCause(e);
+        seen = seen.plus(new Observation(List.of(), List.of(), List.of(notice)));
       }
     }
+  }
+
+  /** What came of it, given the failure that its framework reports, if any. */
+  FinishedRun finish(@Nullable Throwable failure) {
+    end();
+    Throwable first = exceeded != null ? exceeded : failure;
     FinishedRun.Ending ending =
-        exceeded != null
+        exceeded != null || (request.observed() != null && isTimeout(failure))
             ? FinishedRun.Ending.TIMED_OUT
             : first == null && death != null
                 ? FinishedRun.Ending.JOB_DIED
@@ -152,6 +154,7 @@ public final class ActiveRun implements Fixture.Scope {
 
   @Override
   public <R extends Run> R run(Class<R> type) {
+    open();
     return runs.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
   }
 
@@ -160,8 +163,13 @@ public final class ActiveRun implements Fixture.Scope {
     resources.push(resource);
   }
 
-  /** Whether a value is one that this run's fixtures made. */
-  public boolean supplied(Class<?> type, @Nullable Object value) {
-    return value != null && value.equals(fixtures.get(type));
+  // A limit of the test's own, such as @Timeout, leaves no time for what a condition adds.
+  private static boolean isTimeout(@Nullable Throwable failure) {
+    return failure instanceof TimeoutException
+        || (failure instanceof AssertionError
+            && failure.getCause() != null
+            && Reflect.isA(
+                failure.getCause().getClass(), "PreemptiveTimeoutUtils$ExecutionTimeoutException"))
+        || (failure != null && Reflect.isA(failure.getClass(), "TestTimedOutException"));
   }
 }

@@ -2,10 +2,12 @@ package io.github.flinkverify.internal.runner;
 
 import io.github.flinkverify.spi.Engine;
 import io.github.flinkverify.spi.Fixture;
+import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Supplier;
 
 /** The engines and fixtures on the test classpath. */
 public final class Engines {
@@ -32,6 +34,16 @@ public final class Engines {
               + " or flink-verify-spark, as a test dependency.");
     }
     return ENGINES;
+  }
+
+  /** Has every engine {@linkplain Engine#intercept intercept} jobs, until the result is closed. */
+  public static AutoCloseable intercept(Supplier<Settings> settings) {
+    List<AutoCloseable> scopes = all().stream().map(engine -> engine.intercept(settings)).toList();
+    return () -> {
+      for (AutoCloseable scope : scopes) {
+        scope.close();
+      }
+    };
   }
 
   /** The fixture that supplies a parameter type, if there is one. */

@@ -5,6 +5,7 @@ import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Job;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * All that flink-verify concluded about one test.
@@ -25,5 +26,16 @@ public record Verdict(
   /** The findings that fail the test. */
   public List<Finding> errors() {
     return findings.stream().filter(finding -> finding.severity() == Severity.ERROR).toList();
+  }
+
+  /** The same with further notices. */
+  public Verdict withNotices(List<String> more) {
+    return new Verdict(
+        findings,
+        allowed,
+        conditions,
+        Stream.concat(notices.stream(), more.stream()).toList(),
+        jobs,
+        repeatWith);
   }
 }

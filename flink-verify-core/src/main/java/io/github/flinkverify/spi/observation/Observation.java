@@ -30,6 +30,11 @@ public record Observation(
         both(sinks, other.sinks));
   }
 
+  /** Whether no job started, and nothing kept one from being seen. */
+  public boolean isEmpty() {
+    return jobs.isEmpty() && omissions.isEmpty();
+  }
+
   /** The operators of every job, upstream first. */
   public List<Operator> operators() {
     return jobs.stream().flatMap(job -> job.operators().stream()).toList();

@@ -20,22 +20,16 @@ public final class FlinkEngine implements Engine {
   }
 
   @Override
-  public AutoCloseable expectRun(Supplier<Settings> settings) {
+  public AutoCloseable intercept(Supplier<Settings> settings) {
     cluster();
-    return EnvironmentContext.early(settings);
+    return new EnvironmentContext(settings);
   }
 
   @Override
   public Run open(RunRequest request) {
     SharedCluster shared = cluster();
     shared.tidy();
-    return FlinkRun.open(request, () -> shared.get(request.settings()));
-  }
-
-  @Override
-  public Run openDetached(RunRequest request) {
-    SharedCluster shared = cluster();
-    return FlinkRun.openDetached(request, () -> shared.get(request.settings()));
+    return new FlinkRun(request, () -> shared.get(request.settings()));
   }
 
   @Override

@@ -36,28 +36,16 @@ public final class FlinkRun implements Run {
   private final Set<String> notices = new CopyOnWriteArraySet<>();
   private final List<Omission> omissions = new CopyOnWriteArrayList<>();
 
-  private @Nullable EnvironmentContext context;
-
   private UnaryOperator<Throwable> explainer = UnaryOperator.identity();
   private Consumer<TestEnvironment> onEnvironment = environment -> {};
-  private boolean keepsParallelism;
+  private volatile boolean hasEnvironment;
   private volatile boolean finished;
 
-  private FlinkRun(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
+  FlinkRun(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
     this.request = request;
     this.shared = shared;
     started = new StartedJobs(request);
     jobs = started.watched();
-  }
-
-  static Run open(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
-    FlinkRun run = new FlinkRun(request, shared);
-    run.context = new EnvironmentContext(run);
-    return run;
-  }
-
-  static Run openDetached(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
-    return new FlinkRun(request, shared);
   }
 
   public RunRequest request() {
@@ -95,11 +83,6 @@ public final class FlinkRun implements Run {
   /** Has the test's failure pass through an explainer. */
   public void explainWith(UnaryOperator<Throwable> better) {
     explainer = better;
-  }
-
-  /** Leaves a job-wide parallelism of 1 as the job set it. */
-  public void keepParallelism() {
-    keepsParallelism = true;
   }
 
   /** Lists a check or condition as one that cannot apply to this test. */
@@ -141,9 +124,9 @@ public final class FlinkRun implements Run {
 
   @Override
   public Throwable explain(Throwable thrown) {
-    // Flink refuses a local environment while ours is set, in words that fit only its own client.
-    if (thrown instanceof InvalidProgramException
-        && String.valueOf(thrown.getMessage()).contains("LocalStreamEnvironment")) {
+    // So Flink refuses a local environment while ours is set, in words that fit only its own
+    // client.
+    if (thrown instanceof InvalidProgramException && !hasEnvironment) {
       return new SetupException(
           "The test ran no job on the shared cluster, since it calls createLocalEnvironment(). Take the environment from getExecutionEnvironment().",
           thrown);
@@ -171,9 +154,7 @@ public final class FlinkRun implements Run {
   @Override
   public Observation finish() {
     finished = true;
-    if (context != null) {
-      context.close();
-    }
+
     return started
         .finish()
         .plus(new Observation(List.of(), List.copyOf(omissions), List.copyOf(notices)));
@@ -196,19 +177,12 @@ public final class FlinkRun implements Run {
     return shared.get().join();
   }
 
-  int parallelismFor(int asked) {
-    boolean diagnosing = request.observed() != null && request.parallelism() == 1;
-    if (request.parallelismChosen() || diagnosing) {
-      return request.parallelism();
-    }
-    if (asked == 1 && request.parallelism() > 1 && !keepsParallelism) {
-      notices.add(
-          "The job's parallelism of 1 was raised to "
-              + request.parallelism()
-              + ". To keep it, write @PipelineTest(parallelism = 1).");
-      return request.parallelism();
-    }
-    return asked;
+  void note(String notice) {
+    notices.add(notice);
+  }
+
+  void noteEnvironment() {
+    hasEnvironment = true;
   }
 
   JobClient start(

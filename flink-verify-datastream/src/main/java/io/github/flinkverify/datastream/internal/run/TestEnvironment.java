@@ -1,11 +1,17 @@
 package io.github.flinkverify.datastream.internal.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
+import io.github.flinkverify.datastream.internal.flink.Contexts;
 import io.github.flinkverify.datastream.internal.time.ManualClock;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,12 +23,14 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.core.execution.DefaultExecutorServiceLoader;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.PipelineExecutor;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
 import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +43,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   private final @Nullable Supplier<Cluster> cluster;
   private @Nullable FlinkRun run;
   private @Nullable Integer askedParallelism;
+  private int appliedParallelism;
   private @Nullable Consumer<TestEnvironment> beforeCompiling;
   private @Nullable ManualClock clock;
 
@@ -42,7 +51,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   TestEnvironment(Settings settings, Configuration options, @Nullable Supplier<Cluster> cluster) {
     this(new Executors(), configured(settings, options), cluster);
     askedParallelism = options.getOptional(CoreOptions.DEFAULT_PARALLELISM).orElse(null);
-    super.setParallelism(settings.parallelism());
+    apply(askedParallelism == null ? settings.parallelism() : askedParallelism);
   }
 
   private TestEnvironment(
@@ -60,30 +69,96 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
 
   /** Makes it a run's, at that run's parallelism. */
   void join(FlinkRun owner) {
+    if (super.getParallelism() != appliedParallelism) {
+      // It was set through the execution config.
+      askedParallelism = super.getParallelism();
+    }
     run = owner;
-    super.setParallelism(
-        owner.parallelismFor(
-            askedParallelism == null ? owner.request().parallelism() : askedParallelism));
+    owner.noteEnvironment();
+    apply(parallelismIn(owner));
+  }
+
+  /** Every step of a job asks for this as it is added. */
+  @Override
+  public int getParallelism() {
+    currentRun();
+    return super.getParallelism();
   }
 
   @Override
   public StreamExecutionEnvironment setParallelism(int parallelism) {
+    FlinkRun owner = currentRun();
     askedParallelism = parallelism;
-    return super.setParallelism(run == null ? parallelism : run.parallelismFor(parallelism));
+    apply(owner == null ? parallelism : parallelismIn(owner));
+    return this;
   }
 
-  // One that is kept in a static field outlives its run, and serves the next.
-  private JobClient start(StreamGraph graph, ClassLoader loader) throws Exception {
-    FlinkRun owner = run == null || run.hasFinished() ? EnvironmentContext.current() : run;
-    return owner.start(graph, loader, clock, cluster == null ? owner::sharedCluster : cluster);
+  // One that is made in a class's set-up, or kept in a static field, serves each run in turn.
+  private @Nullable FlinkRun currentRun() {
+    if (run == null || run.hasFinished()) {
+      run = null;
+      FlinkRun next = EnvironmentContext.currentRun();
+      if (next != null) {
+        join(next);
+      }
+    }
+    return run;
+  }
+
+  private int parallelismIn(FlinkRun owner) {
+    RunRequest request = owner.request();
+    if (askedParallelism == null) {
+      return request.parallelism();
+    }
+    if (request.condition().has(Condition.Change.UNWATCHED)) {
+      return askedParallelism;
+    }
+    if (request.parallelismChosen() || request.condition().has(Condition.Change.SERIAL)) {
+      return request.parallelism();
+    }
+    if (askedParallelism == 1 && request.parallelism() > 1) {
+      owner.note(
+          "The job's parallelism of 1 was raised to "
+              + request.parallelism()
+              + ". To keep it, write @PipelineTest(parallelism = 1).");
+      return request.parallelism();
+    }
+    return askedParallelism;
+  }
+
+  private void apply(int parallelism) {
+    appliedParallelism = parallelism;
+    super.setParallelism(parallelism);
+  }
+
+  /** Every job that is watched comes through here, whichever environment has built its graph. */
+  private CompletableFuture<JobClient> start(
+      StreamGraph graph, Configuration options, ClassLoader loader) throws Exception {
+    FlinkRun owner = currentRun();
+    if (owner == null) {
+      // It is part of a class's set-up, or of a plain test.
+      Configuration local = new Configuration(options).set(DeploymentOptions.TARGET, "local");
+      return new DefaultExecutorServiceLoader()
+          .getExecutorFactory(local)
+          .getExecutor(local)
+          .execute(graph, local, loader);
+    }
+    Contexts.detach(graph, loader);
+    if (owner.request().condition().has(Condition.Change.SERIAL)
+        && graph.getExecutionConfig().getParallelism() != 1) {
+      graph.getExecutionConfig().setParallelism(1);
+      graph.getStreamNodes().forEach(node -> graph.setParallelism(node.getId(), 1));
+    }
+    return CompletableFuture.completedFuture(
+        owner.start(graph, loader, clock, cluster == null ? owner::sharedCluster : cluster));
   }
 
   @Override
   public void configure(ReadableConfig options, ClassLoader loader) {
-    int before = getParallelism();
+    int before = super.getParallelism();
     super.configure(options, loader);
-    if (getParallelism() != before) {
-      setParallelism(getParallelism());
+    if (super.getParallelism() != before) {
+      setParallelism(super.getParallelism());
     }
   }
 
@@ -92,7 +167,31 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
     if (beforeCompiling != null) {
       beforeCompiling.accept(this);
     }
-    return super.getStreamGraph(clearTransformations);
+    FlinkRun owner = currentRun();
+    if (owner == null || getParallelism() == requireNonNullElse(askedParallelism, 1)) {
+      return super.getStreamGraph(clearTransformations);
+    }
+    try {
+      StreamGraph graph = super.getStreamGraph(clearTransformations);
+      for (StreamNode node : graph.getStreamNodes()) {
+        if (Contexts.exceedsMaxParallelism(node)) {
+          throw new UnsupportedOperationException(
+              "A parallelism of "
+                  + node.getParallelism()
+                  + " is above the maximum of \""
+                  + node.getOperatorName()
+                  + "\".");
+        }
+      }
+      return graph;
+    } catch (UnsupportedOperationException e) {
+      // So Flink refuses forward() between unequal operators. The test may now run at its own.
+      owner.report(
+          Omission.unsupported(
+              Check.PARALLELISM, "the job cannot start at parallelism " + getParallelism()));
+      transformations.clear();
+      throw e;
+    }
   }
 
   @Override
@@ -132,8 +231,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
     public CompletableFuture<JobClient> execute(
         org.apache.flink.api.dag.Pipeline pipeline, Configuration options, ClassLoader loader)
         throws Exception {
-      return CompletableFuture.completedFuture(
-          requireNonNull(environment).start((StreamGraph) pipeline, loader));
+      return requireNonNull(environment).start((StreamGraph) pipeline, options, loader);
     }
 
     @Override

@@ -1,0 +1,93 @@
+package io.github.flinkverify.adopt.internal.flink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.internal.reflect.Reflect;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.PipelineExecutor;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.jspecify.annotations.Nullable;
+
+/** What Flink's classes call once {@link FlinkPatches} has changed them. */
+public final class FlinkHooks {
+  private static volatile @Nullable Listener listener;
+
+  private FlinkHooks() {}
+
+  /** Hears what is done with Flink, by a test or by flink-verify. */
+  public interface Listener {
+    /** The options that {@code getExecutionEnvironment} is to use in place of the given ones. */
+    Configuration options(Configuration given);
+
+    /**
+     * The executor for a job that an environment is about to run.
+     *
+     * @param cluster the one that a {@code TestStreamEnvironment} would use, or else null
+     */
+    PipelineExecutor executor(PipelineExecutor own, @Nullable MiniCluster cluster);
+
+    /** A job goes to a cluster. */
+    void submitting();
+
+    /**
+     * A cluster is asked about its jobs.
+     *
+     * @param cluster null if it is reached over REST
+     * @param job null for all of them
+     */
+    void asking(@Nullable MiniCluster cluster, @Nullable JobID job);
+
+    /** A cluster is about to stop. */
+    void closing(MiniCluster cluster);
+
+    /** Flink's test utilities are about to cancel the jobs that a test has left running. */
+    void cleaningUp();
+  }
+
+  /** Sets the JVM's one listener. */
+  public static void listen(Listener next) {
+    listener = next;
+  }
+
+  /** Called on entry to {@code getExecutionEnvironment(Configuration)}. */
+  public static Configuration options(Configuration given) {
+    return requireNonNull(listener).options(given);
+  }
+
+  /** Called in {@code executeAsync(StreamGraph)}. No accessor tells an executor's cluster. */
+  public static PipelineExecutor executor(PipelineExecutor own) {
+    return requireNonNull(listener).executor(own, cluster(Reflect.find(own, "miniCluster")));
+  }
+
+  /** Called on entry to the methods of a cluster or a REST client that submit a job. */
+  public static void submitting() {
+    requireNonNull(listener).submitting();
+  }
+
+  /** Called on entry to those that take a job's id. */
+  public static void asking(Object target, @Nullable JobID job) {
+    requireNonNull(listener).asking(cluster(target), job);
+  }
+
+  /** Called on entry to their {@code listJobs}. */
+  public static void listing(Object target) {
+    asking(target, null);
+  }
+
+  /** Called on entry to their {@code closeAsync}. */
+  public static void closing(Object target) {
+    if (target instanceof MiniCluster cluster) {
+      requireNonNull(listener).closing(cluster);
+    }
+  }
+
+  /** Called on entry to the test utilities' methods that cancel all jobs. */
+  public static void cleaningUp() {
+    requireNonNull(listener).cleaningUp();
+  }
+
+  private static @Nullable MiniCluster cluster(@Nullable Object target) {
+    return target instanceof MiniCluster cluster ? cluster : null;
+  }
+}

@@ -1,0 +1,89 @@
+package io.github.flinkverify.adopt.internal.suite;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
+import io.github.flinkverify.adopt.internal.watch.RunningTests;
+import io.github.flinkverify.internal.junit.JupiterTest;
+import io.github.flinkverify.internal.junit.Verdicts;
+import io.github.flinkverify.internal.runner.Conclusion;
+import io.github.flinkverify.internal.runner.RepeatableTest;
+import io.github.flinkverify.internal.runner.TestRuns;
+import io.github.flinkverify.internal.runner.Verifier;
+import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.FinishedRun;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.TestCase;
+import io.github.flinkverify.spi.observation.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.platform.launcher.TestIdentifier;
+
+/** Runs an ordinary test and, if it executes a job, puts it through the checks. */
+record AdoptedTests(Settings settings, AcceptedFindings accepted, RunningTests running) {
+  private static final Pattern PARAMETER_SET = Pattern.compile("\\[(.*)]");
+
+  /** Runs the test that JUnit has just started on this thread, and throws what fails it. */
+  void run(RepeatableTest repeatable) throws Throwable {
+    String id = repeatable.uniqueId();
+    try (TestRuns runs = new TestRuns(repeatable, timeout -> Verdicts.publishStuck(id, timeout))) {
+      TestCase first = testCase(repeatable, 0);
+      FinishedRun observed = runs.run(first.firstRun(settings), first.timeout(settings));
+      if (observed.observation().isEmpty() || TestRuns.isAborted(observed.failure())) {
+        if (observed.failure() != null) {
+          throw observed.failure();
+        }
+        return;
+      }
+      List<String> notices = new ArrayList<>(running.notices(id));
+      TestCase test =
+          testCase(
+              repeatable,
+              observed.observation().operators().stream()
+                  .mapToInt(Operator::parallelism)
+                  .max()
+                  .orElse(1));
+      Conclusion conclusion =
+          Verifier.conclude(
+              test, settings, observed, runs::run, error -> accepted.covers(test.id(), error));
+      Verdict verdict = conclusion.verdict();
+      Throwable failure = conclusion.failure();
+      if (failure != null && verdict.errors().isEmpty() && !verdict.allowed().isEmpty()) {
+        // An accepted fault can break the assertions, which must still guard against other changes.
+        failure = runs.runUnwatched();
+        notices.add(
+            "An accepted finding fails it under observation, so its result is that of a run without.");
+      }
+      if (failure == null && verdict.errors().isEmpty()) {
+        notices.addAll(accepted.settle(test.id(), verdict));
+      }
+      running.publish(id, verdict.withNotices(notices));
+      TestRuns.raise(test, observed, new Conclusion(verdict, failure));
+    }
+  }
+
+  /** The test, as it runs at a parallelism. That is 0 until its jobs have shown their own. */
+  private TestCase testCase(RepeatableTest repeatable, int parallelism) {
+    TestIdentifier test = running.current();
+    // JUnit 4 names an invocation in brackets.
+    String invocation =
+        repeatable instanceof JupiterTest
+            ? TestCase.invocationIn(test.getUniqueId())
+            : PARAMETER_SET
+                .matcher(test.getDisplayName())
+                .results()
+                .map(match -> match.group(1))
+                .collect(joining("."));
+    return new TestCase(
+        repeatable.testClass(),
+        running.currentMethod(),
+        invocation,
+        parallelism,
+        0,
+        false,
+        List.of(),
+        Set.of());
+  }
+}
