@@ -14,6 +14,7 @@ import io.github.flinkverify.spi.observation.LatenessRecorder;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.StateHistory;
+import io.github.flinkverify.spi.observation.Unreleased;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ final class OperatorWatch {
   private final List<StateCurves> curves;
   private final OutputWatch outflow = new OutputWatch(null);
   private final LatenessRecorder lateness = new LatenessRecorder();
+  private final Renewals renewals = new Renewals();
   private int batchesWithRows;
   private long sampledAt;
   private @Nullable String unreadable;
@@ -97,6 +99,9 @@ final class OperatorWatch {
     try {
       for (int i = 0; i < states.size(); i++) {
         curves.get(i).add(inflows.stream().map(InputWatch::rows).toList(), states.get(i).size());
+        if (holdings.get(i).timed()) {
+          renewals.sample(states.get(i));
+        }
         if (last) {
           curves.get(i).end(states.get(i).unreleased());
         }
@@ -145,7 +150,40 @@ final class OperatorWatch {
     if (first.followsTheClock()) {
       evidence.add(new Evidence.TimingDependent(label));
     }
+    for (int i = 0; i < holdings.size() && unreadable == null; i++) {
+      NamedState state = holdings.get(i);
+      StateHistory.Size size = curves.get(i).last();
+      Unreleased.Reason reason = whyUnreleased(state);
+      if (reason != null && size.entries() > 0) {
+        String remedy =
+            reason == Unreleased.Reason.RENEWED_TIMEOUT
+                ? "limit what a group holds, or set its timeout from its first row only."
+                : state.remedy();
+        evidence.add(
+            new Unreleased(
+                label,
+                state.name(),
+                reason,
+                size.entries(),
+                (double) size.bytes() / rowsIn(),
+                remedy));
+      }
+    }
     return evidence;
+  }
+
+  private Unreleased.@Nullable Reason whyUnreleased(NamedState state) {
+    if (state.expires()) {
+      return null;
+    }
+    return switch (first.kind()) {
+      case JOIN -> Unreleased.Reason.EVERY_RECORD;
+      case DROP_DUPLICATES ->
+          KeyNames.areFew(first.keyNames()) ? null : Unreleased.Reason.EVERY_KEY;
+      case GROUP_BY -> KeyNames.areEndless(first.keyNames()) ? Unreleased.Reason.EVERY_KEY : null;
+      case GROUPS_WITH_STATE -> renewals.alwaysGrew() ? Unreleased.Reason.RENEWED_TIMEOUT : null;
+      case DROP_DUPLICATES_WITHIN_WATERMARK, TRANSFORM_WITH_STATE, OTHER -> null;
+    };
   }
 
   private @Nullable Lateness lateness(

@@ -33,6 +33,11 @@ final class StateCurves {
     }
   }
 
+  /** The size at the latest sample. */
+  Size last() {
+    return curves.get(0).get(curves.get(0).size() - 1).size();
+  }
+
   void end(Size left) {
     unreleased = left;
   }

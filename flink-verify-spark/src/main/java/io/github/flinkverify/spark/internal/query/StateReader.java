@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
@@ -61,6 +62,10 @@ public final class StateReader {
           bytes[0] += entry.key().getSizeInBytes() + entry.value().getSizeInBytes();
         });
     return new StateHistory.Size(keys[0], entries[0], bytes[0]);
+  }
+
+  void forEach(Consumer<Stores.Entry> entries) {
+    Stores.scan(address, entries);
   }
 
   /** A digest of the keys, whatever their partition. */

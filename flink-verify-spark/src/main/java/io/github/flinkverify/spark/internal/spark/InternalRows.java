@@ -12,7 +12,13 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +59,29 @@ public final class InternalRows {
       values.add(value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value);
     }
     return values;
+  }
+
+  /**
+   * How much the collections in a value hold, with each byte of a serialized object as one. A row's
+   * own size moves in steps of eight, and with the length of any text in it.
+   */
+  public static long elements(@Nullable Object value, DataType type) {
+    if (value instanceof InternalRow row && type instanceof StructType struct) {
+      StructField[] fields = struct.fields();
+      return IntStream.range(0, fields.length)
+          .filter(i -> !row.isNullAt(i))
+          .mapToLong(i -> elements(row.get(i, fields[i].dataType()), fields[i].dataType()))
+          .sum();
+    } else if (value instanceof ArrayData array && type instanceof ArrayType list) {
+      return array.numElements()
+          + IntStream.range(0, array.numElements())
+              .filter(i -> !array.isNullAt(i))
+              .mapToLong(i -> elements(array.get(i, list.elementType()), list.elementType()))
+              .sum();
+    } else if (value instanceof MapData map && type instanceof MapType entries) {
+      return elements(map.valueArray(), DataTypes.createArrayType(entries.valueType()));
+    }
+    return value instanceof byte[] bytes ? bytes.length : 0;
   }
 
   /** A row's share of a digest that is summed, and so ignores order. It holds between JVMs. */

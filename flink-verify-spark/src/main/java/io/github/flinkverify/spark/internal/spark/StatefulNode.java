@@ -1,6 +1,5 @@
 package io.github.flinkverify.spark.internal.spark;
 
-import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.internal.reflect.Reflect;
 import java.util.List;
@@ -68,9 +67,14 @@ public final class StatefulNode {
 
   /** The call and its keys, such as {@code groupBy(window, region)}. */
   public String label() {
-    String keys = keys().stream().map(Attribute::name).collect(joining(", "));
+    String keys = String.join(", ", keyNames());
     String call = kind == Kind.OTHER ? (String) Reflect.call(node, "shortName") : kind.call;
     return keys.isEmpty() ? call : call + "(" + keys + ")";
+  }
+
+  /** The columns that its state is kept under, if they are not made by the job's own code. */
+  public List<String> keyNames() {
+    return keys().stream().map(Attribute::name).toList();
   }
 
   /** The ids of the nearest stateful operators upstream, with -1 for a source. */

@@ -29,8 +29,13 @@ public final class Stores {
 
     /** For the state of a group that can have a timeout: whether one is set. It is kept last. */
     public boolean awaitsTimeout() {
+      return timeout() != -1;
+    }
+
+    /** The time of that timeout. */
+    public long timeout() {
       int last = value.numFields() - 1;
-      return ((Number) value.get(last, valueSchema.fields()[last].dataType())).longValue() != -1;
+      return ((Number) value.get(last, valueSchema.fields()[last].dataType())).longValue();
     }
   }
 
