@@ -25,7 +25,8 @@ final class Coverage {
 
   /**
    * One line, such as "recovery ran in 73 of 132 tests (not in 38: ...)", or null if no check
-   * applied. It names recovery, and each check that left something out.
+   * applied. It names recovery and each check that left something out or, at a depth without
+   * recovery, all of them.
    */
   static @Nullable String line(List<Report.Test> tests) {
     Map<String, List<List<Report.Condition>>> checks = new TreeMap<>();
@@ -45,7 +46,9 @@ final class Coverage {
         .forEach(
             check -> {
               Tally tally = Tally.of(requireNonNull(checks.get(check)));
-              if (check.equals(RECOVERY) || tally.reason() != null) {
+              if (check.equals(RECOVERY)
+                  || !checks.containsKey(RECOVERY)
+                  || tally.reason() != null) {
                 alike.computeIfAbsent(tally, any -> new ArrayList<>()).add(check);
               }
             });
@@ -59,7 +62,7 @@ final class Coverage {
     int others = checks.size() - alike.values().stream().mapToInt(List::size).sum();
     if (others > 0) {
       parts.add(
-          Words.count(others, parts.isEmpty() ? "check" : "other check")
+          Words.count(others, "other check")
               + " ran wherever "
               + (others == 1 ? "it applies" : "they apply"));
     }

@@ -1,6 +1,5 @@
 package io.github.flinkverify.spark.internal.spark;
 
-
 import io.github.flinkverify.internal.reflect.Reflect;
 import java.util.List;
 import java.util.OptionalLong;
