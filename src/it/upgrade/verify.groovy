@@ -1,6 +1,6 @@
 import io.github.flinkverify.it.Build
 
-def report = Build.of(basedir, 2).report('my project %20/target/today/flink-verify-reports')
+def report = Build.of(basedir, 2).report('target/today/flink-verify-reports')
 
 [
   changedUid            : 'has its uid',

@@ -36,7 +36,8 @@ public final class StateGrowth implements Checker {
   @Override
   public Result check(ObservedTest test) {
     Observation run = test.observation();
-    return Result.ofOperators(id(), run, in(run, test.declaration().boundedKeys()));
+    return Result.ofOperators(
+        id(), run, UnreleasedState.over(in(run, test.declaration().boundedKeys()), test));
   }
 
   // Growing state is a fault, but it is never why an assertion failed.

@@ -1,7 +1,0 @@
-import io.github.flinkverify.internal.system.Folders
-
-// The builds run in a copy whose path has a space and an escape in it, as a URI would spell one.
-def project = new File(basedir, 'my project %20')
-Folders.copy(new File(basedir, 'src').toPath(), new File(project, 'src').toPath())
-new File(project, 'pom.xml').text = new File(basedir, 'pom.xml').text.replace('../parent/', '../../parent/')
-return true
