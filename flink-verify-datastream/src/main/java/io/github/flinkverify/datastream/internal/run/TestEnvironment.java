@@ -43,6 +43,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   private final @Nullable Supplier<Cluster> cluster;
   private @Nullable FlinkRun run;
   private @Nullable Integer askedParallelism;
+  private int defaultParallelism;
   private int appliedParallelism;
   private @Nullable Consumer<TestEnvironment> beforeCompiling;
   private @Nullable ManualClock clock;
@@ -51,7 +52,8 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   TestEnvironment(Settings settings, Configuration options, @Nullable Supplier<Cluster> cluster) {
     this(new Executors(), configured(settings, options), cluster);
     askedParallelism = options.getOptional(CoreOptions.DEFAULT_PARALLELISM).orElse(null);
-    apply(askedParallelism == null ? settings.parallelism() : askedParallelism);
+    defaultParallelism = settings.parallelism();
+    apply(requireNonNullElse(askedParallelism, defaultParallelism));
   }
 
   private TestEnvironment(
@@ -96,10 +98,12 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   // One that is made in a class's set-up, or kept in a static field, serves each run in turn.
   private @Nullable FlinkRun currentRun() {
     if (run == null || run.hasFinished()) {
-      run = null;
       FlinkRun next = EnvironmentContext.currentRun();
       if (next != null) {
         join(next);
+      } else if (run != null) {
+        run = null;
+        apply(requireNonNullElse(askedParallelism, defaultParallelism));
       }
     }
     return run;
