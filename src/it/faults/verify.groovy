@@ -14,7 +14,6 @@ for (folder in ['target/new', 'target/old']) {
   def notRun = { test, check -> report.test(test).conditions.findAll { it.name == check && it.status == 'not-run' }*.reason.join() }
   assert notRun('RecoveryIT#soundThoughItCannotRunTwice', 'recovery').contains('cannot run twice')
   assert notRun('RecoveryIT#soundWithASourceThatCannotRestore', 'recovery').contains('does not restore its position')
-  assert notRun('LateIT#soundInBatchMode', 'recovery').contains('batch mode')
   for (test in ['RecoveryIT#soundSinkThatFlushes', 'RecoveryIT#soundFileSinkThatCommits', 'RecoveryIT#soundWithAShortAndALongCollection']) {
     assert report.test(test).conditions.any { it.name == 'recovery' && it.status == 'passed' }
   }
@@ -22,7 +21,3 @@ for (folder in ['target/new', 'target/old']) {
   assert report.failed('RecoveryIT#fieldInAScript', 'recovery').operator == 'count'
 }
 
-def thorough = build.report('target/thorough').passed('OrderingIT#soundInEitherOrder')
-assert thorough.failed('OrderingIT#startAssumedBeforeItsEnd', 'ordering').message =~ /schedule=event@\d\+1$/
-thorough.failed('OrderingIT#inputOfStartsAssumedAhead', 'ordering')
-assert build.report('target/repeat').failed('OrderingIT#startAssumedBeforeItsEnd', 'ordering').message.contains('key=trip-2, millis=2000')

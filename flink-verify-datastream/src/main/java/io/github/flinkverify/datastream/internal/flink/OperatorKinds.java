@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.flink;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.stream.Stream;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 
@@ -61,7 +62,20 @@ public final class OperatorKinds {
           .or(async("AsyncKeyedProcessOperator").since("2.0"))
           .or(async("co.AsyncKeyedCoProcessOperator").since("2.1"));
 
+  private static final FlinkClass TABLE_FILE_WRITER =
+      FlinkClass.flink("connector.file.table.stream.AbstractStreamingWriter")
+          .inLibraryOf("org.apache.flink.connector.file.table.FileSystemTableFactory");
+
   private OperatorKinds() {}
+
+  /**
+   * Whether a factory makes the writer of SQL's {@code filesystem} connector, which commits without
+   * being a sink.
+   */
+  public static boolean writesTableFiles(StreamOperatorFactory<?> factory) {
+    return factory instanceof SimpleOperatorFactory<?> simple
+        && TABLE_FILE_WRITER.isInstance(simple.getOperator());
+  }
 
   /** A class of the SQL runtime, by its name below the package of its operators. */
   public static FlinkClass sql(String name) {

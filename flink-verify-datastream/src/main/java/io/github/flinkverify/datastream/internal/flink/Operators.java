@@ -14,6 +14,7 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.co.IntervalJoinOperator;
@@ -88,7 +89,11 @@ public final class Operators {
   private static final FlinkClass WINDOW =
       FlinkClass.of(WindowOperator.class).or(asyncWindows("AsyncWindowOperator"));
   private static final FlinkField<WindowAssigner<Object, ?>> WINDOW_ASSIGNER =
-      WINDOW.field("windowAssigner");
+      WINDOW
+          .or(
+              FlinkClass.flink("streaming.runtime.operators.windowing.WindowOperatorFactory")
+                  .since("2.0"))
+          .field("windowAssigner");
   private static final FlinkField<Long> ALLOWED_LATENESS = WINDOW.field("allowedLateness");
   private static final FlinkField<Object> TRIGGER = WINDOW.field("trigger");
   private static final FlinkField<Object> PURGED_TRIGGER =
@@ -252,6 +257,15 @@ public final class Operators {
         COUNT_TRIGGER.isInstance(PURGED_TRIGGER.ifIn(TRIGGER.get(operator)))
             || EVICTOR.ifIn(operator) instanceof CountEvictor;
     return new Windowing(WINDOW_ASSIGNER.get(operator), ALLOWED_LATENESS.get(operator), counted);
+  }
+
+  /** Whether a factory makes a window, a join or a pattern that works in event time. */
+  public static boolean waitsForWatermarks(StreamOperatorFactory<?> factory) {
+    Object operator =
+        factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+    return WINDOW_ASSIGNER.isIn(operator)
+        ? WINDOW_ASSIGNER.get(operator).isEventTime()
+        : isIntervalJoin(operator) || isEventTimePattern(operator);
   }
 
   /** Whether it is an interval join of two streams, on either kind of state. */

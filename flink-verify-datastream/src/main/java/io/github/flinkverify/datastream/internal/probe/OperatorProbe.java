@@ -58,6 +58,7 @@ public final class OperatorProbe {
   private boolean savedSplits;
   private boolean asyncState;
   private boolean atLastWatermark;
+  private boolean sawTimeAdvance;
   private long recordsIn;
   private long firstTimer = Long.MAX_VALUE;
 
@@ -324,6 +325,8 @@ public final class OperatorProbe {
     }
 
     watermarks[input] = mark.getTimestamp();
+    sawTimeAdvance |=
+        mark.getTimestamp() != Long.MAX_VALUE && mark.getTimestamp() != Long.MIN_VALUE;
     if (firstTimer == Long.MAX_VALUE) {
       noteFirstTimer();
     }
@@ -407,7 +410,13 @@ public final class OperatorProbe {
     return keyed;
   }
 
-  long firstTimer() {
+  /** Whether it has had any watermark but the one at the end of its input. */
+  public boolean sawTimeAdvance() {
+    return sawTimeAdvance;
+  }
+
+  /** The earliest event-time timer that it was seen to hold, or MAX_VALUE. */
+  public long firstTimer() {
     return firstTimer;
   }
 

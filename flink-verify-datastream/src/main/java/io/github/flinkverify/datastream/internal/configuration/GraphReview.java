@@ -1,0 +1,201 @@
+package io.github.flinkverify.datastream.internal.configuration;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.flinkverify.datastream.internal.flink.FlinkJars;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.KafkaConnector;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
+import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Setup;
+import io.github.flinkverify.spi.text.Words;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactory;
+import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
+
+/** Reads from a job's graph alone what will not work outside a test. */
+final class GraphReview {
+
+  private static final long BROKERS_LONGEST_TRANSACTION = Duration.ofMinutes(15).toMillis();
+
+  private final StreamGraph graph;
+  private final List<StreamNode> nodes;
+  private final List<Evidence> found = new ArrayList<>();
+
+  private GraphReview(StreamGraph graph) {
+    this.graph = graph;
+    nodes =
+        graph.getStreamNodes().stream()
+            .filter(node -> node.getOperatorFactory() != null)
+            .sorted(Comparator.comparingInt(StreamNode::getId))
+            .toList();
+  }
+
+  /**
+   * Reviews a graph that nothing of ours has changed yet. Of a script's it leaves out what the
+   * script decides.
+   */
+  static List<Evidence> of(StreamGraph graph) {
+    GraphReview review = new GraphReview(graph);
+    review.found.add(
+        new Setup(
+            "",
+            Setup.Kind.REVIEWED,
+            "the graph and options of " + Words.count(review.nodes.size(), "operator")));
+    review.transactions();
+    if (graph.getJobType() != JobType.BATCH) {
+      review.watermarks();
+      if (review.nodes.stream()
+          .noneMatch(node -> Graphs.source(factory(node)) instanceof Node.Scripted)) {
+        review.checkpoints();
+      }
+    }
+    return review.found;
+  }
+
+  /**
+   * Whether a source or an assigner has been told to make no watermarks. A user's own reader may
+   * still emit some.
+   */
+  static boolean declaresNoWatermarks(StreamOperatorFactory<?> origin) {
+    Object source = Graphs.source(origin);
+    WatermarkStrategy<?> strategy = Graphs.strategy(origin);
+    return !(source instanceof Node.Scripted)
+        && (strategy == null
+            ? source != null && Graphs.isInMemory(source)
+            : isMadeLike(strategy, WatermarkStrategy.noWatermarks()));
+  }
+
+  private void checkpoints() {
+    CheckpointConfig checkpoints = graph.getCheckpointConfig();
+    List<String> committing =
+        nodes.stream().filter(GraphReview::isCommittingSink).map(GraphReview::label).toList();
+    if (!checkpoints.isCheckpointingEnabled()) {
+      committing.forEach(sink -> found.add(new Setup(sink, Setup.Kind.NEVER_COMMITS, "")));
+    } else if (checkpoints.getCheckpointingConsistencyMode() == CheckpointingMode.AT_LEAST_ONCE
+        && nodes.stream().anyMatch(GraphReview::mergesChannels)) {
+      found.add(
+          new Setup(committing.isEmpty() ? "" : committing.get(0), Setup.Kind.AT_LEAST_ONCE, ""));
+    }
+  }
+
+  private void transactions() {
+    for (StreamNode node : nodes) {
+      Properties producer =
+          isCommittingSink(node) ? KafkaConnector.clientProperties(factory(node)) : null;
+      String timeout =
+          String.valueOf(producer == null ? null : producer.get("transaction.timeout.ms")).strip();
+      if (timeout.matches("\\d{1,18}") && Long.parseLong(timeout) > BROKERS_LONGEST_TRANSACTION) {
+        found.add(new Setup(label(node), Setup.Kind.TRANSACTION_TIMEOUT, timeout));
+      }
+    }
+  }
+
+  // An input that ends stops holding the others back, so it is at fault only if none has
+  // watermarks.
+  private void watermarks() {
+    for (StreamNode node : nodes) {
+      if (Operators.waitsForWatermarks(factory(node))) {
+        Collection<StreamNode> origins =
+            nearest(node, it -> it.getInEdges().isEmpty() || Graphs.strategy(factory(it)) != null);
+        boolean none = origins.stream().allMatch(this::makesNoWatermarks);
+        origins.stream()
+            .filter(origin -> none || (makesNoWatermarks(origin) && isEndless(origin)))
+            .findFirst()
+            .ifPresent(
+                origin ->
+                    found.add(new Setup(label(node), Setup.Kind.NO_WATERMARKS, label(origin))));
+      }
+    }
+  }
+
+  private boolean makesNoWatermarks(StreamNode origin) {
+    Object source = origin.getInEdges().isEmpty() ? Graphs.source(factory(origin)) : null;
+    if (source != null && !FlinkJars.contain(source.getClass())) {
+      return false;
+    }
+    WatermarkStrategy<?> strategy = Graphs.strategy(factory(origin));
+    boolean neverAsked =
+        strategy != null
+            && graph.getExecutionConfig().getAutoWatermarkInterval() == 0
+            && (isMadeLike(strategy, WatermarkStrategy.forMonotonousTimestamps())
+                || isMadeLike(strategy, WatermarkStrategy.forBoundedOutOfOrderness(Duration.ZERO)));
+    return neverAsked || declaresNoWatermarks(factory(origin));
+  }
+
+  private boolean isEndless(StreamNode origin) {
+    return (origin.getInEdges().isEmpty()
+            ? List.of(origin)
+            : nearest(origin, it -> it.getInEdges().isEmpty()))
+        .stream()
+            .anyMatch(
+                node ->
+                    Graphs.source(factory(node)) instanceof Source<?, ?, ?> source
+                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+  }
+
+  /** The nearest operators of a kind on each path that leads to one. */
+  private Collection<StreamNode> nearest(StreamNode node, Predicate<StreamNode> kind) {
+    Set<StreamNode> reached = new LinkedHashSet<>();
+    List<StreamNode> nearest = new ArrayList<>();
+    for (Deque<StreamEdge> edges = new ArrayDeque<>(node.getInEdges()); !edges.isEmpty(); ) {
+      StreamNode input = graph.getStreamNode(edges.remove().getSourceId());
+      if (input.getOperatorFactory() != null && reached.add(input)) {
+        if (kind.test(input)) {
+          nearest.add(input);
+        } else {
+          edges.addAll(input.getInEdges());
+        }
+      }
+    }
+    return nearest;
+  }
+
+  private static boolean isMadeLike(WatermarkStrategy<?> strategy, WatermarkStrategy<?> example) {
+    return Graphs.baseStrategy(strategy).getClass() == example.getClass();
+  }
+
+  // With one channel into each task, a barrier has nothing to be aligned with.
+  private static boolean mergesChannels(StreamNode node) {
+    return node.getInEdges().size() > 1
+        || node.getInEdges().stream()
+            .anyMatch(edge -> !(edge.getPartitioner() instanceof ForwardPartitioner));
+  }
+
+  private static boolean isCommittingSink(StreamNode node) {
+    return !(factory(node) instanceof CommitterOperatorFactory)
+        && (Graphs.commits(Graphs.sink(factory(node)))
+            || OperatorKinds.writesTableFiles(factory(node)));
+  }
+
+  private static StreamOperatorFactory<?> factory(StreamNode node) {
+    return requireNonNull(node.getOperatorFactory());
+  }
+
+  private static String label(StreamNode node) {
+    return requireNonNullElse(node.getTransformationUID(), node.getOperatorName());
+  }
+}
