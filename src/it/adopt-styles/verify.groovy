@@ -3,15 +3,15 @@ import io.github.flinkverify.it.Build
 def outcomes = { test, check -> test.conditions.findAll { it.name == check && !it.part } }
 
 [1: 'target/new', 2: 'target/old'].each { n, folder ->
-  def build = Build.of(basedir, n).totals(20, 7, 0, 0)
+  def build = Build.of(basedir, n).totals(26, 9, 0, 2)
   def report = build.report(folder)
 
   ['ExtensionTest', 'ExtendWithTest', 'HandStartedTest', 'BareTest'].each {
     assert report.failed("$it#faulty", 'late-events').count == 1
   }
-  report.failed('ClassRuleTest#faulty', 'recovery')
+  ['ClassRuleTest', 'SetUpOnceTest', 'DirectClusterTest'].each { report.failed("$it#faulty", 'recovery') }
   report.failed('BareTest#failsInParallel', 'parallelism')
-  ['ExtensionTest', 'ExtendWithTest$Inner', 'ClassRuleTest', 'HandStartedTest', 'BareTest'].each {
+  ['ExtensionTest', 'ExtendWithTest$Inner', 'ClassRuleTest', 'SetUpOnceTest', 'HandStartedTest', 'BareTest'].each {
     def sound = report.passed("$it#sound").test("$it#sound")
     ['late-events', 'recovery', 'state-backend'].each { check ->
       assert outcomes(sound, check)*.status == ['passed']
@@ -22,7 +22,7 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
   assert abandoned.collect { [it.status, it.findings.findAll { it.severity == 'error' }*.check] }.toSet() ==
       [['failed', ['late-events']], ['passed', []]].toSet()
 
-  ['ExtensionTest#followsItsJobById', 'ClassRuleTest#findsItsJobOnItsCluster'].each {
+  ['ExtensionTest#followsItsJobById', 'DirectClusterTest#followsItsJobById', 'ClassRuleTest#findsItsJobOnItsCluster'].each {
     def test = report.passed(it).test(it)
     assert outcomes(test, 'state-backend')*.status == ['passed']
     assert outcomes(test, 'recovery')[0].reason.contains('cluster client')

@@ -44,7 +44,6 @@ public final class ForkMain {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     settings = Settings.load(name -> Optional.empty());
     Logs.configure(start.logLevel(), Path.of(start.testClasses()), loader);
-    Checkers.requireKnown(settings);
     Suite.load().prepare();
     Checkers.requireKnown(settings);
     warmUp = new FutureTask<>(() -> Engines.all().forEach(engine -> engine.warmUp(settings)), null);

@@ -17,10 +17,15 @@ public final class StaticFields {
       new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
-          return Stream.of(type.getDeclaredFields())
-              .filter(field -> Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
-              .filter(Field::trySetAccessible)
-              .toList();
+          try {
+            return Stream.of(type.getDeclaredFields())
+                .filter(field -> Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+                .filter(Field::trySetAccessible)
+                .toList();
+          } catch (LinkageError e) {
+            // A test may well run without a library that one of its helpers names.
+            return List.of();
+          }
         }
       };
 

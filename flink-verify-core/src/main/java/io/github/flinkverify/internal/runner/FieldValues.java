@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.internal.reflect.Reflect;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What some fields hold at one moment, down through collections and the project's own objects. */
 final class FieldValues {
+  private static final int LARGEST_COLLECTION = 1_000_000;
+
   private final Class<?> testClass;
+  private final Deque<Object> unread = new ArrayDeque<>();
   private final Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Value> values = new ArrayList<>();
 
@@ -64,7 +69,10 @@ final class FieldValues {
       if (owner instanceof Field field) {
         addField(owner, field, null);
       } else {
-        addFieldsOf(owner, owner);
+        unread.add(owner);
+      }
+      while (!unread.isEmpty()) {
+        addFieldsOf(owner, unread.pop());
       }
     }
   }
@@ -82,6 +90,14 @@ final class FieldValues {
   }
 
   private void addField(Object owner, Field field, @Nullable Object target) {
+    try {
+      addValueOf(owner, field, target);
+    } catch (ConcurrentModificationException e) {
+      // It is a stale view, or belongs to a thread that is running and not to the test.
+    }
+  }
+
+  private void addValueOf(Object owner, Field field, @Nullable Object target) {
     Object held = Reflect.read(field, target);
     if (!Modifier.isFinal(field.getModifiers())) {
       addVariable(
@@ -94,8 +110,8 @@ final class FieldValues {
             }
           });
     }
-    if (held != null && isOfTheProject(held.getClass()) && !isCollection(held)) {
-      addFieldsOf(owner, held);
+    if (held != null && isOfTheProject(held.getClass())) {
+      unread.add(held);
     } else {
       addContents(owner, held);
     }
@@ -148,13 +164,7 @@ final class FieldValues {
   }
 
   private void addCollection(Object owner, Supplier<List<?>> read, Consumer<List<?>> write) {
-    List<?> items;
-    try {
-      items = read.get();
-    } catch (ConcurrentModificationException e) {
-      // It belongs to a thread that is running, and not to the test.
-      return;
-    }
+    List<?> items = read.get();
     Place place =
         new Place(
             () -> new Contents(read.get()),
@@ -165,8 +175,11 @@ final class FieldValues {
 
   // A library's collection, or a mock of one, may stand for a service or count its calls.
   private static boolean isCollection(@Nullable Object held) {
-    return (held instanceof Collection || held instanceof Map)
-        && held.getClass().getClassLoader() == null;
+    return held != null
+        && held.getClass().getClassLoader() == null
+        && (held instanceof Map<?, ?> map
+            ? map.size() <= LARGEST_COLLECTION
+            : held instanceof Collection<?> collection && collection.size() <= LARGEST_COLLECTION);
   }
 
   private boolean isOfTheProject(Class<?> type) {

@@ -30,8 +30,7 @@ final class Progress {
       open.removeIf(node -> node.id().equals(concluded.id()));
 
       results.add(concluded.id(), concluded.result());
-    } else if (event instanceof ForkMessage.Postponed postponed) {
-      waiting.put(postponed.node().id(), postponed.node());
+
     } else if (event instanceof ForkMessage.Left left) {
       open.remove(left.node());
 

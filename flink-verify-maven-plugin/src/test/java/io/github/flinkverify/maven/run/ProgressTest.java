@@ -57,17 +57,6 @@ class ProgressTest {
   }
 
   @Test
-  void aPostponedTestRunsAgainIfALaterOneTakesTheJvmAlong() {
-    enter(ENGINE, TYPE, FIRST);
-    progress.hear(new ForkMessage.Postponed(FIRST));
-    progress.hear(new ForkMessage.Left(FIRST));
-    enter(SECOND);
-    assertThat(progress.blame(DEATH)).isTrue();
-    assertThat(collected.results()).extracting(TestResult::methodName).containsExactly("oneMore");
-    assertThat(progress.waiting()).containsExactly(ELSEWHERE, FIRST);
-  }
-
-  @Test
   void anInvocationThatRunsAgainCountsOnce() {
     Node invocation = new Node("e/A/one/1", "A", "A", "one", "[1]");
     ForkMessage passed =

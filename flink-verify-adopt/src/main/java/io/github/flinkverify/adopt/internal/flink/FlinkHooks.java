@@ -2,7 +2,6 @@ package io.github.flinkverify.adopt.internal.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.internal.reflect.Reflect;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.PipelineExecutor;
@@ -55,9 +54,9 @@ public final class FlinkHooks {
     return requireNonNull(listener).options(given);
   }
 
-  /** Called in {@code executeAsync(StreamGraph)}. No accessor tells an executor's cluster. */
+  /** Called in {@code executeAsync(StreamGraph)}. */
   public static PipelineExecutor executor(PipelineExecutor own) {
-    return requireNonNull(listener).executor(own, cluster(Reflect.find(own, "miniCluster")));
+    return requireNonNull(listener).executor(own, OwnClusters.of(own));
   }
 
   /** Called on entry to the methods of a cluster or a REST client that submit a job. */
@@ -67,7 +66,7 @@ public final class FlinkHooks {
 
   /** Called on entry to those that take a job's id. */
   public static void asking(Object target, @Nullable JobID job) {
-    requireNonNull(listener).asking(cluster(target), job);
+    requireNonNull(listener).asking(target instanceof MiniCluster cluster ? cluster : null, job);
   }
 
   /** Called on entry to their {@code listJobs}. */
@@ -85,9 +84,5 @@ public final class FlinkHooks {
   /** Called on entry to the test utilities' methods that cancel all jobs. */
   public static void cleaningUp() {
     requireNonNull(listener).cleaningUp();
-  }
-
-  private static @Nullable MiniCluster cluster(@Nullable Object target) {
-    return target instanceof MiniCluster cluster ? cluster : null;
   }
 }

@@ -19,16 +19,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
+import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 
 /** All of a project's tests, of whatever framework, with their Flink jobs under the checks. */
 public final class AdoptedSuite implements Suite {
-  // Each request gets a suite of its own, and the patched classes are the JVM's.
-  private static final RunningTests RUNNING = new RunningTests();
+  // Tests are discovered by one suite, and may be run by another.
+
   private static volatile @Nullable AdoptedTests tests;
 
   @Override
@@ -37,7 +39,7 @@ public final class AdoptedSuite implements Suite {
     FlinkPatches.install();
     JUnit4Patch.install();
     // Discovery runs code of the tests too, such as that which makes their parameters.
-    listen();
+    listen(Settings.load(name -> Optional.empty()));
   }
 
   @Override
@@ -52,18 +54,40 @@ public final class AdoptedSuite implements Suite {
 
   @Override
   public void run(Launcher launcher, TestPlan plan, TestExecutionListener results) {
+    Settings settings = Settings.load(name -> Optional.empty());
+    RunningTests running = listen(settings);
     AdoptedTests adopted =
-        new AdoptedTests(listen(), AcceptedFindings.load(System.getProperties()), RUNNING);
+        new AdoptedTests(settings, AcceptedFindings.load(System.getProperties()), running);
     tests = adopted;
-    JUnit4Patch.driveWith(() -> RUNNING.current().getUniqueId(), adopted::run);
-    // The launcher tells the last listener first that a test has finished.
-    launcher.execute(plan, results, RUNNING);
+    JUnit4Patch.driveWith(() -> running.current().getUniqueId(), adopted::run);
+    launcher.execute(plan, new InOrder(running, results));
   }
 
-  private static Settings listen() {
-    Settings settings = Settings.load(name -> Optional.empty());
-    FlinkHooks.listen(new JobRouter(settings, RUNNING));
-    return settings;
+  private static RunningTests listen(Settings settings) {
+    RunningTests running = new RunningTests(settings);
+    FlinkHooks.listen(new JobRouter(settings, running));
+    return running;
+  }
+
+  /** A verdict must come before its result, and launchers differ in whom they tell first. */
+  private record InOrder(RunningTests running, TestExecutionListener results)
+      implements TestExecutionListener {
+    @Override
+    public void executionSkipped(TestIdentifier test, String reason) {
+      results.executionSkipped(test, reason);
+    }
+
+    @Override
+    public void executionStarted(TestIdentifier test) {
+      running.executionStarted(test);
+      results.executionStarted(test);
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+      running.executionFinished(test, result);
+      results.executionFinished(test, result);
+    }
   }
 
   private static final class JupiterDriver implements TestDriver {

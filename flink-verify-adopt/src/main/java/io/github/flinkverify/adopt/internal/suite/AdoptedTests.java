@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.adopt.internal.watch.RunningTests;
+import io.github.flinkverify.adopt.internal.watch.UncheckedJobs;
 import io.github.flinkverify.internal.junit.JupiterTest;
 import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.runner.Conclusion;
@@ -37,7 +38,8 @@ record AdoptedTests(Settings settings, AcceptedFindings accepted, RunningTests r
         }
         return;
       }
-      List<String> notices = new ArrayList<>(running.notices(id));
+      UncheckedJobs unchecked = running.unchecked(id);
+      List<String> notices = new ArrayList<>();
       TestCase test =
           testCase(
               repeatable,
@@ -48,7 +50,7 @@ record AdoptedTests(Settings settings, AcceptedFindings accepted, RunningTests r
       Conclusion conclusion =
           Verifier.conclude(
               test, settings, observed, runs::run, error -> accepted.covers(test.id(), error));
-      Verdict verdict = conclusion.verdict();
+      Verdict verdict = unchecked.addTo(conclusion.verdict());
       Throwable failure = conclusion.failure();
       if (failure != null && verdict.errors().isEmpty() && !verdict.allowed().isEmpty()) {
         // An accepted fault can break the assertions, which must still guard against other changes.

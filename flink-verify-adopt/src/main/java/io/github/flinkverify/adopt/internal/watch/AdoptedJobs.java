@@ -1,7 +1,7 @@
 package io.github.flinkverify.adopt.internal.watch;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.adopt.internal.flink.ClusterSlots;
+import io.github.flinkverify.adopt.internal.flink.OwnClusters;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
 import io.github.flinkverify.datastream.internal.run.FlinkRun;
 import io.github.flinkverify.datastream.internal.run.WatchedJob;
@@ -95,7 +95,7 @@ final class AdoptedJobs {
     return new Cluster(
         own,
         // A batch job's tasks take turns in whatever slots there are.
-        graph.getJobType() == JobType.BATCH ? Integer.MAX_VALUE : ClusterSlots.slots(own),
+        graph.getJobType() == JobType.BATCH ? Integer.MAX_VALUE : OwnClusters.slots(own),
         scratch,
         "Give the test's own cluster more slots, or lower the parallelism.",
         () -> {});

@@ -3,13 +3,10 @@ package io.github.flinkverify.adopt.internal.watch;
 import io.github.flinkverify.internal.junit.PipelineTestFilter;
 import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.runner.ActiveRun;
-import io.github.flinkverify.internal.runner.Checkers;
 import io.github.flinkverify.internal.runner.OpenRuns;
-import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
-import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.Settings;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,10 +26,16 @@ public final class RunningTests implements TestExecutionListener {
   private final List<Running> running = new CopyOnWriteArrayList<>();
   private final Set<String> verified = ConcurrentHashMap.newKeySet();
 
+  private final Settings settings;
+
   private record Running(TestIdentifier identifier, Thread thread, Set<String> unchecked) {
     boolean holds(Running other) {
       return other.identifier.getUniqueIdObject().hasPrefix(identifier.getUniqueIdObject());
     }
+  }
+
+  public RunningTests(Settings settings) {
+    this.settings = settings;
   }
 
   @Override
@@ -45,14 +48,9 @@ public final class RunningTests implements TestExecutionListener {
   public void executionFinished(TestIdentifier identifier, TestExecutionResult result) {
     String id = identifier.getUniqueId();
     if (identifier.isTest() && !verified.remove(id) && !isPipelineTest(identifier)) {
-      List<String> reasons = reasons(id);
-      if (!reasons.isEmpty()) {
-        Omission omission =
-            new Omission(Omission.EVERY_CHECK, null, Omission.Cause.UNSUPPORTED, reasons.get(0));
-        List<Outcome> outcomes =
-            Checkers.all().stream().map(check -> Outcome.notRun(check.id(), omission)).toList();
-        Verdicts.publish(
-            id, new Verdict(List.of(), List.of(), outcomes, notices(id), List.of(), Map.of()));
+      UncheckedJobs jobs = unchecked(id);
+      if (!jobs.reasons().isEmpty()) {
+        Verdicts.publish(id, jobs.alone());
       }
     }
     running.removeIf(it -> it.identifier().equals(identifier));
@@ -76,13 +74,6 @@ public final class RunningTests implements TestExecutionListener {
                     : Stream.empty())
         .reduce((outer, inner) -> inner)
         .orElse(test.identifier().getDisplayName());
-  }
-
-  /**
-   * What to tell of the jobs that went unchecked in a running test, or in the containers around it.
-   */
-  public List<String> notices(String uniqueId) {
-    return reasons(uniqueId).stream().map(reason -> "Unchecked: " + reason + ".").toList();
   }
 
   /**
@@ -123,12 +114,15 @@ public final class RunningTests implements TestExecutionListener {
     }
   }
 
-  private List<String> reasons(String uniqueId) {
-    return find(uniqueId).stream()
-        .flatMap(test -> running.stream().filter(it -> it.holds(test)))
-        .flatMap(it -> it.unchecked().stream())
-        .distinct()
-        .toList();
+  /** The jobs that have gone unchecked in a running test, or in the containers around it. */
+  public UncheckedJobs unchecked(String uniqueId) {
+    return new UncheckedJobs(
+        find(uniqueId).stream()
+            .flatMap(test -> running.stream().filter(it -> it.holds(test)))
+            .flatMap(it -> it.unchecked().stream())
+            .distinct()
+            .toList(),
+        settings);
   }
 
   private Optional<Running> find(String uniqueId) {

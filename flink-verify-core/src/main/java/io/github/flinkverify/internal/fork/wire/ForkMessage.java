@@ -52,9 +52,6 @@ public sealed interface ForkMessage {
   /** A test, or a container of tests, is over. */
   record Left(Node node) implements ForkMessage {}
 
-  /** A test has paused without a result, and will be entered again. */
-  record Postponed(Node node) implements ForkMessage {}
-
   /** Answers {@link Execute}. */
   record Executed() implements ForkMessage {}
 
