@@ -25,7 +25,9 @@ public record StateHistory(
     WINDOW,
     OPERATOR,
     BROADCAST,
-    TIMERS
+    TIMERS,
+    /** A collection in a function's own field. Its bytes are an estimate. */
+    FIELD
   }
 
   /** A limit that holds by construction, whatever the test's input shows. */

@@ -49,7 +49,7 @@ record Growth(Cause cause, long events, double bytesPerEvent, boolean longEnough
         Math.min(
             (end.keys() - half.keys()) / (events * 0.5),
             (end.keys() - late.keys()) / (events * 0.25));
-    if (newKeys && Math.min(keysOverall, keysLately) > 0.5) {
+    if (newKeys && keysOverall > 0.5 && (events >= ENOUGH_EVENTS || keysLately > 0.5)) {
       return Optional.of(
           new Growth(Cause.KEY_FOR_MOST_EVENTS, events, rate, events >= ENOUGH_EVENTS));
     }

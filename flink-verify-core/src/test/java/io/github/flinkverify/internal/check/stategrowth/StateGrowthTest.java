@@ -46,17 +46,23 @@ class StateGrowthTest {
   }
 
   @Test
-  void stateThatLevelsOffInTheFirstTwoThirdsIsNeverAFinding() {
+  void stateThatLevelsOffInTheFirstHalfIsNeverAFinding() {
     for (long seed = 0; seed < 300; seed++) {
       Random random = new Random(seed);
       long events = 200 + random.nextInt(5_000);
-      long level = 1 + random.nextLong(events * 2 / 3);
+      long level = 1 + random.nextLong(events / 2 - 1);
       LongFunction<Size> shape = random.nextBoolean() ? KEY_PER_EVENT : GROWING_LISTS;
 
       assertThat(severities(events, at -> shape.apply(Math.min(at, level))))
           .as("seed " + seed)
           .isEmpty();
     }
+  }
+
+  @Test
+  void aNewKeyForMostEventsIsAnErrorWhereverTheDuplicatesLie() {
+    assertThat(severities(400, events -> KEY_PER_EVENT.apply(Math.min(events, 280))))
+        .containsExactly(Severity.ERROR);
   }
 
   @Test

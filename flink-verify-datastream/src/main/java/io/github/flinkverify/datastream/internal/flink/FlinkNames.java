@@ -44,6 +44,8 @@ public final class FlinkNames {
         Sequences.class,
         Serializers.class,
         SourceFunctions.class,
+        SqlRows.class,
+        TtlClocks.class,
         States.class,
         TaskFailures.class,
         Tasks.class);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.internal.reflect.Reflect;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +20,22 @@ import org.jspecify.annotations.Nullable;
  * constant.
  */
 final class ObjectCopies {
+
+  private static final ClassValue<Constructor<?>> CANONICAL =
+      new ClassValue<>() {
+        @Override
+        protected Constructor<?> computeValue(Class<?> type) {
+          try {
+            Constructor<?> canonical =
+                type.getDeclaredConstructor(
+                    Reflect.fields(type).stream().map(Field::getType).toArray(Class<?>[]::new));
+            canonical.setAccessible(true);
+            return canonical;
+          } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(e);
+          }
+        }
+      };
 
   private ObjectCopies() {}
 
@@ -55,22 +72,37 @@ final class ObjectCopies {
 
   static Object object(Class<?> type, Map<Field, @Nullable Object> fields)
       throws ReflectiveOperationException {
+    return object(type, List.copyOf(fields.keySet()), fields.values().toArray());
+  }
+
+  static Object object(Class<?> type, List<Field> fields, @Nullable Object[] values)
+      throws ReflectiveOperationException {
     if (type.isRecord()) {
-      Constructor<?> canonical =
-          type.getDeclaredConstructor(
-              fields.keySet().stream().map(Field::getType).toArray(Class<?>[]::new));
-      canonical.setAccessible(true);
-      return canonical.newInstance(fields.values().toArray());
+      return CANONICAL.get(type).newInstance(values);
     }
     Object copy = allocate(type);
-    fields.forEach((field, value) -> Reflect.write(field, copy, value));
+    for (int i = 0; i < values.length; i++) {
+      Reflect.write(fields.get(i), copy, values[i]);
+    }
     return copy;
   }
 
   private static Object allocate(Class<?> type) throws ReflectiveOperationException {
-    Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-    Field instance = unsafe.getDeclaredField("theUnsafe");
-    instance.setAccessible(true);
-    return unsafe.getMethod("allocateInstance", Class.class).invoke(instance.get(null), type);
+    return Allocator.ALLOCATE.invoke(Allocator.UNSAFE, type);
+  }
+
+  private static final class Allocator {
+    static final Object UNSAFE;
+    static final Method ALLOCATE;
+
+    static {
+      try {
+        Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+        UNSAFE = requireNonNull(Reflect.read(Reflect.staticField(unsafe, "theUnsafe"), null));
+        ALLOCATE = unsafe.getMethod("allocateInstance", Class.class);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
+    }
   }
 }

@@ -73,6 +73,11 @@ public final class OriginTap extends OutputTap {
     }
   }
 
+  /** The event time of a record that it has emitted, or MIN_VALUE. */
+  public long timeOf(StreamRecord<Object> record) {
+    return ownTime == null ? record.getTimestamp() : ownTime.applyAsLong(record.getValue());
+  }
+
   /** Whether its watermarks have a way to become idle. */
   public boolean canIdle() {
     return watermarkedStreams.stream().anyMatch(stream -> stream.standing().canIdle());

@@ -21,8 +21,10 @@ public interface Advice {
   /** What would release a state, as an instruction. */
   default String remedy(String state, StateHistory.Kind kind) {
     return switch (kind) {
+      case FIELD ->
+          "remove what is no longer needed, limit its size, or move it into keyed state with a time to live";
       case KEYED ->
-          "give the state a time to live, or remove what is no longer needed, from a timer if no event does";
+          "remove what is no longer needed, from a timer if no event does, or set a time to live. Each write renews that of a whole value, so what piles up under one key belongs in a ListState or MapState, whose entries expire one by one";
       case WINDOW ->
           "release per-window state in the clear() method of the window function or the trigger";
       case OPERATOR ->

@@ -59,7 +59,8 @@ public final class SqlAdvice implements Advice {
           say(
               "a GROUP BY or DISTINCT with no window",
               "every group",
-              TTL_OR_HINT + ", or group by a window");
+              TTL_OR_HINT
+                  + ", or group by a window. Each row renews the time to live of its group, so only a window limits an aggregate that collects values, such as LISTAGG");
       case "Deduplicate" ->
           say(
               "a deduplication with ROW_NUMBER()",

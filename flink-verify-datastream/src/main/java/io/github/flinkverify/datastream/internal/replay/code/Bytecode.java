@@ -1,0 +1,134 @@
+package io.github.flinkverify.datastream.internal.replay.code;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassReader;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.AbstractInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.ClassNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.FieldInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.IntInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.LdcInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.TypeInsnNode;
+
+/** A class's methods, read with the ASM that Flink brings. */
+final class Bytecode {
+  private static final Set<String> READS =
+      Set.of(
+          "get",
+          "getOrDefault",
+          "contains",
+          "containsKey",
+          "containsValue",
+          "containsAll",
+          "indexOf",
+          "size",
+          "isEmpty",
+          "stream",
+          "forEach",
+          "floorEntry",
+          "ceilingEntry",
+          "floorKey",
+          "ceilingKey");
+  private static final ClassValue<Optional<ClassNode>> CLASSES =
+      new ClassValue<>() {
+        @Override
+        protected Optional<ClassNode> computeValue(Class<?> type) {
+          try (InputStream file =
+              type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+            if (file == null) {
+              return Optional.empty();
+            }
+            byte[] bytes = file.readAllBytes();
+            // ASM refuses a version that is newer than itself, though the instructions are the
+            // same.
+            bytes[7] = (byte) Math.min(bytes[7], Opcodes.V17);
+            ClassNode parsed = new ClassNode();
+            new ClassReader(bytes).accept(parsed, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+            return Optional.of(parsed);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        }
+      };
+
+  private Bytecode() {}
+
+  /** It is empty for a class that was made at run time, such as a mock or a proxy. */
+  static Optional<List<MethodNode>> methods(Class<?> type) {
+    return CLASSES.get(type).map(parsed -> parsed.methods);
+  }
+
+  /**
+   * Whether a class's static initializer makes an object of another itself, as it does not make a
+   * mock.
+   */
+  static boolean initializerMakes(Class<?> owner, Class<?> made) {
+    return initializer(owner)
+        .anyMatch(
+            it ->
+                it instanceof TypeInsnNode make
+                    && make.getOpcode() == Opcodes.NEW
+                    && make.desc.equals(made.getName().replace('.', '/')));
+  }
+
+  /** Whether the collection or array that an instruction has just loaded is only read. */
+  static boolean onlyReads(FieldInsnNode load) {
+    for (AbstractInsnNode next = load.getNext(); next != null; next = next.getNext()) {
+      if (load.desc.startsWith("[")
+          && next.getOpcode() >= Opcodes.IASTORE
+          && next.getOpcode() <= Opcodes.SASTORE) {
+        return false;
+      }
+      if (next instanceof MethodInsnNode call && load.desc.equals("L" + call.owner + ";")) {
+        return READS.contains(call.name);
+      }
+    }
+    return load.desc.startsWith("[");
+  }
+
+  /**
+   * The constant that an instruction loads in order to compare with it or count back by it, or 0.
+   */
+  static long limit(AbstractInsnNode instruction) {
+    AbstractInsnNode next = instruction.getNext();
+    int use = next == null ? Opcodes.NOP : next.getOpcode();
+    boolean limits =
+        (use >= Opcodes.IF_ICMPEQ && use <= Opcodes.IF_ICMPLE)
+            || use == Opcodes.LCMP
+            || use == Opcodes.ISUB
+            || use == Opcodes.LSUB
+            || use == Opcodes.IREM
+            || use == Opcodes.LREM
+            || (next instanceof MethodInsnNode call && call.name.matches("min|limit|floorMod"));
+    if (!limits) {
+      return 0;
+    }
+    return instruction instanceof IntInsnNode small
+        ? small.operand
+        : instruction instanceof LdcInsnNode large && large.cst instanceof Number number
+            ? number.longValue()
+            : 0;
+  }
+
+  /**
+   * The instructions with which a class's static initializer makes lambdas and method references.
+   */
+  static Stream<AbstractInsnNode> initializerLambdas(Class<?> owner) {
+    return initializer(owner).filter(InvokeDynamicInsnNode.class::isInstance);
+  }
+
+  private static Stream<AbstractInsnNode> initializer(Class<?> owner) {
+    return methods(owner).orElse(List.of()).stream()
+        .filter(method -> method.name.equals("<clinit>"))
+        .flatMap(method -> Stream.of(method.instructions.toArray()));
+  }
+}
