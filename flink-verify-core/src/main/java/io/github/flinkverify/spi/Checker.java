@@ -1,5 +1,7 @@
 package io.github.flinkverify.spi;
 
+import java.util.List;
+
 /**
  * One check. It is found through {@link java.util.ServiceLoader} on the test classpath, as the
  * built-in ones are. One instance serves every test, on any thread.
@@ -19,5 +21,10 @@ public interface Checker {
   /** Whether an error of this check is reason enough for a test's own assertions to have failed. */
   default boolean explainsFailure() {
     return true;
+  }
+
+  /** What the reruns of the other checks add to this one's findings. */
+  default List<Finding> afterReruns(ObservedTest test) {
+    return List.of();
   }
 }

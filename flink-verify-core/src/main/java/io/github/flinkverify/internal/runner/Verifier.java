@@ -55,6 +55,7 @@ public final class Verifier {
         new Verifier(
             settings, observed, verdict, new Reruns(test, settings, observed, runner, verdict));
     Checkers.all().forEach(verifier::check);
+    Checkers.all().stream().filter(verifier::isMade).forEach(verifier::addFromReruns);
     if (observed.passed() || verifier.explainFailure() || !verifier.isOurDoing()) {
       return new Conclusion(verdict.close(observed), observed.failure());
     }
@@ -76,6 +77,14 @@ public final class Verifier {
         id,
         guarded(
             () -> checker.check(test), failure -> Result.notRun(Omission.ownFailure(id, failure))));
+  }
+
+  private void addFromReruns(Checker checker) {
+    try {
+      checker.afterReruns(test).forEach(verdict::add);
+    } catch (RuntimeException e) {
+      verdict.add(checker.id(), Result.notRun(Omission.ownFailure(checker.id(), e)));
+    }
   }
 
   // Storing baselines takes the checks of the observed run, and no condition but its own.

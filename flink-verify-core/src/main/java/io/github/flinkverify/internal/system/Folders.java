@@ -14,7 +14,7 @@ public final class Folders {
 
   private Folders() {}
 
-  /** Copies a folder and all in it to a place that does not exist yet. */
+  /** Copies a folder and all in it into another, which has none of those files yet. */
   public static void copy(Path from, Path to) throws IOException {
     Files.createDirectories(to);
     try (Stream<Path> files = Files.walk(from)) {

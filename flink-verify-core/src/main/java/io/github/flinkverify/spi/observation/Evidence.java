@@ -131,7 +131,7 @@ public interface Evidence {
   /**
    * The size of a source's or a sink's state in successive checkpoints.
    *
-   * @param holder whose state it is, such as "Its writer"
+   * @param holder whose state it is, such as "writers"
    * @param emptiedAtEnd whether it let go of what it held when the input ended, as a buffer does
    */
   record CheckpointSizes(

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param count how many there were
  * @param records each distinct one by a digest of its content, unless there were too many to keep
- * @param readByTest whether the test reads the records itself, and no code of the job's writes them
+ * @param usersOwn whether it is the user's code that writes them, and not the engine's
  */
 public record SinkInput(
-    String operator, long count, @Nullable Map<Long, Copies> records, boolean readByTest) {
+    String operator, long count, @Nullable Map<Long, Copies> records, boolean usersOwn) {
   /** A record as findings show it, and how often it came. */
   public record Copies(String text, long count) {}
 }

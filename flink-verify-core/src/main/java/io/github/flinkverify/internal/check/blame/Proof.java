@@ -13,6 +13,7 @@ import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.SinkInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +69,7 @@ public final class Proof {
   // The same records reached the sinks, but only assertions can tell what a sink made of them.
   private static boolean needsAssertions(Check check, ObservedTest test, Observation run) {
     boolean restores = check == Check.RECOVERY || check == Check.UPGRADE;
-    boolean writesOutside = run.sinks().stream().anyMatch(sink -> !sink.readByTest());
+    boolean writesOutside = run.sinks().stream().anyMatch(SinkInput::usersOwn);
     return !OutputChange.between(test.observation(), run).isEmpty()
         || (restores
             && writesOutside
@@ -90,7 +91,8 @@ public final class Proof {
       return Optional.empty();
     }
     FinishedRun again = test.run(condition.with(Condition.Change.EXPLAINING));
-    List<OutputChange> changes = OutputChange.between(test.observation(), again.observation());
+    List<OutputChange> changes =
+        OutputChange.between(test.plain().observation(), again.observation());
     List<Evidence.UnsavedField> unsaved = again.observation().evidence(Evidence.UnsavedField.class);
     // Where threads race, or time passes, any disturbance can give other results that are as right.
     boolean byChance =

@@ -7,6 +7,7 @@ import io.github.flinkverify.internal.check.blame.Proof;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.ConditionChecker;
 import io.github.flinkverify.spi.ConditionOutcome;
+import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.Lead;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Result;
@@ -53,13 +54,13 @@ public final class Recovery implements ConditionChecker {
       return Result.notRun(ruledOut.get(0));
     }
     Condition all = Condition.PLAIN.withCrashes(crashes);
-    ConditionOutcome outcome = test.tryUnder(id(), all);
-    if (outcome instanceof ConditionOutcome.Held) {
-      return further(test).orElseGet(() -> Proof.of(Check.RECOVERY, test, all, outcome));
+    FinishedRun run = test.run(all);
+    if (run.passed() && !run.observation().jobs().isEmpty()) {
+      return further(test)
+          .orElseGet(() -> Proof.of(Check.RECOVERY, test, all, new ConditionOutcome.Held(run)));
     }
-    return test.obstacle(id())
-        .map(Result::notRun)
-        .orElseGet(() -> oneAtATime(test, crashes, outcome));
+    test.plain();
+    return test.obstacle(id()).map(Result::notRun).orElseGet(() -> oneAtATime(test, crashes));
   }
 
   /** Tries the failures that the observed run makes worth a run of their own. */
@@ -74,16 +75,20 @@ public final class Recovery implements ConditionChecker {
         .distinct()
         .forEach(conditions::add);
     for (Condition condition : conditions) {
-      if (test.tryUnder(id(), condition) instanceof ConditionOutcome.Broke broke) {
+      ConditionOutcome outcome = test.tryUnder(id(), condition);
+      if (outcome instanceof ConditionOutcome.Broke broke) {
         return Optional.of(
             Result.failed(List.of(RecoveryFinding.of(test, condition.crashes(), broke))));
+      }
+      if (outcome instanceof ConditionOutcome.Unproven unproven
+          && unproven.omission().cause() != Omission.Cause.UNSUPPORTED) {
+        return Optional.of(Result.notRun(unproven.omission()));
       }
     }
     return Optional.empty();
   }
 
-  private Result oneAtATime(
-      ObservedTest test, List<Condition.Crash> crashes, ConditionOutcome together) {
+  private Result oneAtATime(ObservedTest test, List<Condition.Crash> crashes) {
     List<Condition.Crash> faithful = new ArrayList<>();
     List<Omission> unproven = new ArrayList<>();
     // The mildest failure that breaks the test says the most about the cause.
@@ -103,9 +108,13 @@ public final class Recovery implements ConditionChecker {
     }
     Condition rest =
         Condition.PLAIN.withCrashes(crashes.stream().filter(faithful::contains).toList());
-    ConditionOutcome outcome = unproven.isEmpty() ? together : test.tryUnder(id(), rest);
+    ConditionOutcome outcome = test.tryUnder(id(), rest);
     if (outcome instanceof ConditionOutcome.Broke broke) {
       return Result.failed(List.of(RecoveryFinding.of(test, rest.crashes(), broke)));
+    }
+    if (unproven.isEmpty() && outcome instanceof ConditionOutcome.Held) {
+      return Result.notRun(
+          Omission.inconclusive(Check.RECOVERY, "the test failed under it once, but not again"));
     }
     // A failure that the engine cannot stage is a part left out. One that may have been the job's
     // is not.

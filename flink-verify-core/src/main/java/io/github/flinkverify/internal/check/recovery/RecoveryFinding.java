@@ -78,7 +78,7 @@ public final class RecoveryFinding {
                       .or(
                           () ->
                               failing.sinks().stream()
-                                  .filter(sink -> !sink.readByTest())
+                                  .filter(SinkInput::usersOwn)
                                   .map(SinkInput::operator)
                                   .findFirst())
                       .orElse(null);

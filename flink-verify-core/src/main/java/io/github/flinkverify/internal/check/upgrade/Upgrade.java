@@ -52,15 +52,17 @@ public final class Upgrade implements ConditionChecker {
           ? Result.notRun(Omission.inconclusive(Check.UPGRADE, "quick depth restores no baseline"))
           : none;
     }
-    List<Finding> shifting =
-        test.passedReruns().stream()
-            .limit(1)
-            .flatMap(
-                run -> UpgradeFindings.shiftingUids(test.observation(), run.observation()).stream())
-            .toList();
-    return (stored && shifting.isEmpty() ? ConditionChecker.super.check(test) : none)
-        .with(shifting)
+    return (stored && afterReruns(test).isEmpty() ? ConditionChecker.super.check(test) : none)
         .with(UpgradeFindings.missingUids(test.observation()));
+  }
+
+  @Override
+  public List<Finding> afterReruns(ObservedTest test) {
+    return test.passedReruns().stream()
+        .limit(1)
+        .flatMap(
+            run -> UpgradeFindings.shiftingUids(test.observation(), run.observation()).stream())
+        .toList();
   }
 
   @Override

@@ -17,13 +17,13 @@ public final class CheckpointTiming {
   private static final FlinkField<Long> BACKLOG_INTERVAL =
       SETTINGS.field("checkpointIntervalDuringBacklog");
   private static final FlinkField<Long> PAUSE = SETTINGS.field("minPauseBetweenCheckpoints");
-  private static final FlinkField<Boolean> PAUSES_SOURCES =
-      SETTINGS.<Boolean>field("pauseSourcesUntilFirstCheckpoint").since("2.3");
+
   private static final FlinkField<CheckpointRetentionPolicy> RETENTION =
       SETTINGS.field("checkpointRetentionPolicy");
 
-  // The first checkpoint comes at a random share of the interval.
-  private static final long NEVER = Duration.ofDays(36_500).toMillis();
+  // The first checkpoint of each deployment waits for the pause, which one that is asked for does
+  // not.
+  private static final long NEVER = Duration.ofDays(365).toMillis();
 
   private CheckpointTiming() {}
 
@@ -41,10 +41,7 @@ public final class CheckpointTiming {
             Math.max(settings.getCheckpointInterval(), settings.getMinPauseBetweenCheckpoints()));
     INTERVAL.set(settings, NEVER);
     BACKLOG_INTERVAL.set(settings, NEVER);
-    PAUSE.set(settings, 0L);
-    if (PAUSES_SOURCES.isIn(settings)) {
-      PAUSES_SOURCES.set(settings, false);
-    }
+    PAUSE.set(settings, NEVER);
     return Optional.of(interval);
   }
 

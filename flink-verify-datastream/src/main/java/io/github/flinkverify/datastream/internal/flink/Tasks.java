@@ -25,7 +25,6 @@ import org.apache.flink.streaming.runtime.io.StreamTaskSourceInput;
 import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
 import org.apache.flink.streaming.runtime.partitioner.ShufflePartitioner;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
-import org.apache.flink.streaming.runtime.tasks.SubtaskCheckpointCoordinator;
 import org.apache.flink.streaming.runtime.tasks.mailbox.MailboxProcessor;
 import org.apache.flink.util.concurrent.Executors;
 
@@ -167,21 +166,6 @@ public final class Tasks {
   /** Overrules the job's own choice of backend, which no option can. */
   public static void useStateBackend(StreamTask<?, ?> task, StateBackend backend) {
     Reflect.set(task, "stateBackend", backend);
-  }
-
-  /**
-   * Keeps news of completed checkpoints from the task's operators. Flink cannot pause a job's own
-   * checkpoints.
-   */
-  public static void ignoreCompletedCheckpoints(StreamTask<?, ?> task) {
-    SubtaskCheckpointCoordinator own = Reflect.get(task, "subtaskCheckpointCoordinator");
-    Reflect.set(
-        task,
-        "subtaskCheckpointCoordinator",
-        Forwarding.wrap(
-            SubtaskCheckpointCoordinator.class,
-            own,
-            Map.of("notifyCheckpointComplete", (arguments, original) -> null)));
   }
 
   /** Whether the caller may run the task's mails. A {@code SourceFunction}'s own thread may not. */

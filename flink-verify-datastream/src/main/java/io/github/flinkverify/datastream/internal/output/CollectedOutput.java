@@ -27,6 +27,7 @@ public final class CollectedOutput {
   private final List<Entry> withheld = new ArrayList<>();
   private final NavigableMap<Long, Long> marks = new TreeMap<>();
   private boolean withholding;
+  private boolean discarding;
   private long committed;
   private long unreadBytes;
 
@@ -39,9 +40,9 @@ public final class CollectedOutput {
   public record Entry(ByteBuffer bytes, long timestamp, @Nullable Object group) {}
 
   /**
-   * An empty tape.
+   * An empty output.
    *
-   * @param signal the lock of the tape, which is notified when there is something to read
+   * @param signal the lock of the output, which is notified when there is something to read
    * @param limited whether the job waits when too much is unread
    */
   public CollectedOutput(Object signal, boolean limited) {
@@ -51,6 +52,9 @@ public final class CollectedOutput {
 
   void append(Entry entry) throws InterruptedException {
     synchronized (signal) {
+      if (discarding) {
+        return;
+      }
       if (withholding) {
         withheld.add(entry);
         return;
@@ -60,6 +64,7 @@ public final class CollectedOutput {
         signal.notifyAll();
       }
       while (limited && unreadBytes > MOST_UNREAD_BYTES) {
+        signal.notifyAll();
         signal.wait();
       }
     }
@@ -106,6 +111,34 @@ public final class CollectedOutput {
     }
   }
 
+  /** Withholds from now on, since a restore may take back what follows the next checkpoint. */
+  public void withhold() {
+    synchronized (signal) {
+      withholding = true;
+    }
+  }
+
+  /** Makes visible what came before the latest checkpoint's barrier. */
+  public void commitLatest() {
+    commit(Long.MAX_VALUE);
+  }
+
+  /** Drops all that comes from now on, since nobody will read it. */
+  public void discard() {
+    synchronized (signal) {
+      discarding = true;
+      visible.clear();
+      unreadBytes = 0;
+      signal.notifyAll();
+    }
+  }
+
+  boolean hasBatch() {
+    synchronized (signal) {
+      return visible.size() >= WAKE_EVERY || (limited && unreadBytes > MOST_UNREAD_BYTES);
+    }
+  }
+
   /** Makes all that is withheld visible. */
   public void commitAll() {
     synchronized (signal) {
@@ -116,6 +149,12 @@ public final class CollectedOutput {
   public boolean hasUnread() {
     synchronized (signal) {
       return !visible.isEmpty();
+    }
+  }
+
+  List<Entry> peek() {
+    synchronized (signal) {
+      return List.copyOf(visible);
     }
   }
 

@@ -15,7 +15,10 @@ import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Writes to a tape. It stands in for Flink's collecting sink, which is polled over a socket. */
+/**
+ * Writes to a collected output. It stands in for Flink's collecting sink, which is polled over a
+ * socket.
+ */
 @SuppressWarnings("serial")
 public final class CollectingSink extends AbstractStreamOperator<Object>
     implements OneInputStreamOperator<Object, Object> {
@@ -23,6 +26,7 @@ public final class CollectingSink extends AbstractStreamOperator<Object>
   private final transient CollectedOutput collectedOutput;
   private final transient Supplier<@Nullable Object> group;
   private final transient TypeSerializer<Object> serializer;
+  private final transient boolean restartedByItself;
   private final transient DataOutputSerializer buffer = new DataOutputSerializer(64);
 
   /** A sink whose {@code group} gives the group of the record at hand. */
@@ -30,7 +34,9 @@ public final class CollectingSink extends AbstractStreamOperator<Object>
   public CollectingSink(
       StreamOperatorParameters<Object> parameters,
       CollectedOutput collectedOutput,
-      Supplier<@Nullable Object> group) {
+      Supplier<@Nullable Object> group,
+      boolean restartedByItself) {
+    this.restartedByItself = restartedByItself;
     this.collectedOutput = collectedOutput;
     this.group = group;
     serializer =
@@ -43,7 +49,7 @@ public final class CollectingSink extends AbstractStreamOperator<Object>
 
   @Override
   public void initializeState(StateInitializationContext context) {
-    if (getContainingTask().getEnvironment().getTaskInfo().getAttemptNumber() > 0) {
+    if (restartedByItself) {
       collectedOutput.failOver(context.getRestoredCheckpointId());
     }
   }
@@ -67,7 +73,9 @@ public final class CollectingSink extends AbstractStreamOperator<Object>
     collectedOutput.commit(checkpoint);
   }
 
-  /** Holds the place of a tape's sink in a graph. The probes make the operator itself. */
+  /**
+   * Holds the place of a collected output's sink in a graph. The probes make the operator itself.
+   */
   public static final class Placeholder<T> extends AbstractStreamOperatorFactory<Object>
       implements OneInputStreamOperatorFactory<T, Object> {
 

@@ -47,6 +47,11 @@ public final class InFlight {
     return await(this::isQuiet, limit);
   }
 
+  /** Waits for as long as it takes, and returns false if the deployment stops first. */
+  public boolean await(BooleanSupplier condition) throws InterruptedException {
+    return await(condition, Duration.ofDays(365));
+  }
+
   /** Waits for something that changes only along with a call to {@link #wake}. */
   public synchronized boolean await(BooleanSupplier condition, Duration limit)
       throws InterruptedException {

@@ -40,6 +40,12 @@ public final class SourceGate {
     /** Flushes and reports what its task has written. */
     void settle();
 
+    /**
+     * Whether a checkpoint would hold its position wherever it stands, even before its first
+     * record.
+     */
+    boolean holdsItsPosition();
+
     /** The lock to give up while it stands at a cut, if it emits from a thread of its own. */
     @Nullable Object checkpointLock();
   }

@@ -324,7 +324,7 @@ public final class SourcePacer {
 
   // A source function that has not begun to run may not have its restored position yet.
   private boolean standsAtCut(SourceGate gate) {
-    return stopsAtCut(gate) && (gate.parked || gate.source.checkpointLock() == null);
+    return stopsAtCut(gate) && (gate.parked || gate.source.holdsItsPosition());
   }
 
   private boolean stopsAtCut(SourceGate gate) {

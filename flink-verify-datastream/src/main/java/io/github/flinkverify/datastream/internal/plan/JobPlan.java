@@ -26,6 +26,7 @@ import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamMap;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
@@ -62,6 +63,7 @@ public final class JobPlan {
   private final List<Node> nodes = new ArrayList<>();
   private final Map<Integer, Node> byStreamId = new HashMap<>();
   private final Map<String, OperatorID> byUid = new HashMap<>();
+  private final List<Node> sinks;
   private final Set<Integer> timed = new HashSet<>();
 
   /**
@@ -81,6 +83,15 @@ public final class JobPlan {
     if (manualClock) {
       stream.getExecutionConfig().setAutoWatermarkInterval(0);
     }
+    // A source is paced on its task's thread, which must then not serve an operator's other inputs.
+    stream.getStreamNodes().stream()
+        .map(StreamNode::getOperatorFactory)
+        .filter(
+            factory ->
+                factory != null
+                    && factory.getChainingStrategy() == ChainingStrategy.HEAD_WITH_SOURCES
+                    && stream.getJobType() != JobType.BATCH)
+        .forEach(factory -> factory.setChainingStrategy(ChainingStrategy.HEAD));
     graph = stream.getJobGraph(loader, new JobID());
     ownSavepoint = graph.getSavepointRestoreSettings().restoreSavepoint();
     batch = graph.getJobType() == JobType.BATCH;
@@ -103,6 +114,16 @@ public final class JobPlan {
         .map(StreamNode::getId)
         .sorted()
         .forEach(id -> add(stream, id, vertices, operatorIds, loader));
+    sinks =
+        nodes.stream()
+            .filter(
+                node ->
+                    isSink(node)
+                        && !node.isSource()
+                        && nearestUpstream(
+                                node, it -> it.factory() instanceof SinkWriterOperatorFactory)
+                            .isEmpty())
+            .toList();
   }
 
   private void add(
@@ -241,6 +262,14 @@ public final class JobPlan {
     return consumers(node).isEmpty() || node.factory() instanceof SinkWriterOperatorFactory;
   }
 
+  /**
+   * The operators at which records leave the job. What lies behind a sink's writer is the sink's
+   * own.
+   */
+  public List<Node> sinks() {
+    return sinks;
+  }
+
   /** The assigners that replace an origin's watermarks. */
   public List<Node> assignersBehind(Node origin) {
     return nodes.stream()
@@ -250,6 +279,11 @@ public final class JobPlan {
                     && nearestUpstream(node, Node::isOrigin).stream()
                         .anyMatch(it -> it.index() == origin.index()))
         .toList();
+  }
+
+  /** Whether every source will end. */
+  public boolean isBounded() {
+    return nodes.stream().filter(Node::isSource).allMatch(Node::isBounded);
   }
 
   public boolean isScripted() {

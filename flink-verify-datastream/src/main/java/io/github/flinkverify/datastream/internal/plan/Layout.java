@@ -64,6 +64,18 @@ public final class Layout {
     return layout;
   }
 
+  /** The operators that have no parallelism of their own, and are tied to one that does. */
+  public List<Node> heldBack() {
+    return plan.nodes().stream()
+        .filter(
+            node ->
+                parallelism(node) != jobParallelism
+                    && node.parallelism() == plan.parallelism()
+                    && !node.vertex().isParallelismConfigured()
+                    && node.vertex().getInputs().stream().anyMatch(edge -> !edge.isForward()))
+        .toList();
+  }
+
   /** Whether any task differs in parallelism from the way the job was built. */
   public boolean isRescaled() {
     return !widths.equals(new Layout(plan).widths);
@@ -97,14 +109,18 @@ public final class Layout {
 
   /** Whether threads race to deliver records or watermarks to an operator that may act on time. */
   public boolean hasRaceInTime() {
+    return raced().stream().anyMatch(plan::isTimed);
+  }
+
+  /** The operators to which threads race to deliver. */
+  public List<Node> raced() {
     Set<Integer> raced = new HashSet<>();
     for (Node node : plan.nodes()) {
       if (channels(node.vertex()) > 1 || node.inputs().stream().anyMatch(raced::contains)) {
         raced.add(node.index());
       }
     }
-    return plan.nodes().stream()
-        .anyMatch(node -> plan.isTimed(node) && raced.contains(node.index()));
+    return plan.nodes().stream().filter(node -> raced.contains(node.index())).toList();
   }
 
   /** Writes the layout into the job's graph. */

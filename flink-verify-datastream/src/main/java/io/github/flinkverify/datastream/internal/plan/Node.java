@@ -3,12 +3,15 @@ package io.github.flinkverify.datastream.internal.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.Sequences;
+import io.github.flinkverify.datastream.internal.flink.UserValues;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +64,11 @@ public record Node(
     return uid == null ? name : uid;
   }
 
+  /** Whether it is a source that emits only what the test hands to it. */
+  public boolean isFed() {
+    return role == Role.SCRIPTED_SOURCE;
+  }
+
   public boolean isSource() {
     return role == Role.SOURCE || role == Role.SOURCE_FUNCTION || role == Role.SCRIPTED_SOURCE;
   }
@@ -75,9 +83,23 @@ public record Node(
     return requireNonNullElse(Graphs.source(factory), factory);
   }
 
-  /** Whether it is a source that says it will end. */
+  /** Whether its source, sink, function or operator is not one that comes with Flink. */
+  public boolean runsUsersCode() {
+    Object code = isSource() ? source() : Graphs.sink(factory);
+    Object own =
+        code == null && factory instanceof SimpleOperatorFactory<?> simple
+            ? simple.getOperator()
+            : code;
+    return role != Role.COLLECTOR
+        && role != Role.SCRIPTED_SOURCE
+        && own != null
+        && !UserValues.isForeign(own.getClass());
+  }
+
+  /** Whether it is a source that says it will end, and can be read to that end. */
   public boolean isBounded() {
     return isSource()
+        && !Sequences.isEndless(source())
         && (source() instanceof Source<?, ?, ?> source
             ? source.getBoundedness() == Boundedness.BOUNDED
             : Graphs.isInMemory(source()));

@@ -21,13 +21,13 @@ final class Backends {
 
   private Backends() {}
 
-  /** The other backend. One that is to take only canonical savepoints needs no files on disk. */
-  static StateBackend other(StateBackend own, StreamTask<?, ?> task, boolean savepointsOnly) {
+  /** The other backend. One of which no snapshot is taken needs no files on disk. */
+  static StateBackend other(StateBackend own, StreamTask<?, ?> task, boolean noSnapshots) {
     boolean onHeap =
         Reflect.isA(own.getClass(), "HashMapStateBackend")
             || Reflect.isA(own.getClass(), "AbstractFileStateBackend");
     return onHeap
-        ? RocksDb.backend(task.getUserCodeClassLoader(), savepointsOnly)
+        ? RocksDb.backend(task.getUserCodeClassLoader(), noSnapshots)
         : new HashMapStateBackend();
   }
 
@@ -44,7 +44,7 @@ final class Backends {
             // With no folder, Flink warns of a long path at each open. It is taken back below.
             "state.backend.rocksdb.log.dir", Path.of("").toAbsolutePath().toString());
 
-    static StateBackend backend(ClassLoader loader, boolean savepointsOnly) {
+    static StateBackend backend(ClassLoader loader, boolean noSnapshots) {
       try {
         StateBackend backend =
             StateBackendLoader.loadStateBackendFromConfig(
@@ -53,7 +53,7 @@ final class Backends {
             backend,
             (options, toClose) -> {
               ((DBOptions) options).setDbLogDir("");
-              if (savepointsOnly) {
+              if (noSnapshots) {
                 inMemory((DBOptions) options, toClose);
               }
             });

@@ -1,6 +1,7 @@
 package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.TaskFailures;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
 import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
@@ -13,23 +14,27 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
+import org.jspecify.annotations.Nullable;
 
-/** One submission of a job to the cluster. A crash ends it, and the restore is the next. */
+/** One start of all of a job's tasks. A staged failure ends it, and the restore is the next. */
 public final class Deployment {
 
   // Tasks are made from serialized factories, and find their way back by their job's id.
   private static final Map<JobID, Deployment> LIVE = new ConcurrentHashMap<>();
 
-  private final JobID id = new JobID();
+  private final JobID id;
   private final JobProbe job;
   private final Layout layout;
   private final Watermarks restored;
@@ -39,12 +44,22 @@ public final class Deployment {
   private final List<OperatorProbe> operators = new CopyOnWriteArrayList<>();
   private final Map<List<Object>, Object> shared = new ConcurrentHashMap<>();
   private final AtomicInteger opened = new AtomicInteger();
+  private final Set<List<Object>> started = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> failedAttempts = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Void> disturbed = new CompletableFuture<>();
+  private final AtomicInteger latestAttempt = new AtomicInteger();
+  private volatile @Nullable Throwable lastFailure;
+  private volatile StagedCheckpoint staged = StagedCheckpoint.ORDINARY;
+  private volatile boolean withholdsInput;
+  private volatile boolean takenBack;
   private volatile boolean crashed;
   private volatile boolean failedOver;
   private volatile boolean unrepeatable;
 
   /** A deployment whose sources and assigners start from the given watermarks. */
-  public Deployment(JobProbe job, Layout layout, Watermarks restored) {
+  public Deployment(JobProbe job, JobID id, Layout layout, Watermarks restored) {
+    this.id = id;
+    withholdsInput = job.request().condition().has(Condition.Change.NO_INPUT);
     this.job = job;
     this.layout = layout;
     this.restored = restored;
@@ -68,7 +83,10 @@ public final class Deployment {
         new SourcePacer(
             inFlight,
             sources,
-            lockStep && !plan.isBatch() && !plan.isIterative(),
+            lockStep
+                && !plan.isBatch()
+                && !plan.isIterative()
+                && !job.request().condition().has(Condition.Change.UNPACED),
             !departures.isEmpty(),
             passOver,
             text -> job.report(new Evidence.Departed("", text)));
@@ -141,7 +159,42 @@ public final class Deployment {
     return List.copyOf(latest.values());
   }
 
-  /** Marks it as about to be cancelled in place of a crash. */
+  /** Completes when a task fails or is restarted, and not by our doing. */
+  public CompletableFuture<Void> disturbed() {
+    return disturbed;
+  }
+
+  /** Whether a task has failed by itself, and Flink has not restarted it yet. */
+  public boolean isDown() {
+    return failedAttempts.contains(latestAttempt.get());
+  }
+
+  /** How often it has failed by itself. */
+  public int failures() {
+    return failedAttempts.size();
+  }
+
+  /** The exception with which a task last failed by itself. */
+  public @Nullable Throwable lastFailure() {
+    return lastFailure;
+  }
+
+  /** Says what its tasks do at each checkpoint from now on. */
+  public void stage(StagedCheckpoint next) {
+    staged = next;
+  }
+
+  /** Has its sources read as usual, while nothing that they emit gets any further. */
+  public void withholdInput() {
+    withholdsInput = true;
+  }
+
+  /** Counts nothing that it has done since its restore point, or at all if it has none. */
+  public void takeBack() {
+    takenBack = true;
+  }
+
+  /** Marks it as about to be failed or cancelled by us. */
   public void crash() {
     crashed = true;
     inFlight.stop();
@@ -158,7 +211,7 @@ public final class Deployment {
   public void release() {
     inFlight.stop();
     pacer.cutAt(null, false);
-    LIVE.remove(id);
+    LIVE.remove(id, this);
   }
 
   JobProbe job() {
@@ -169,7 +222,20 @@ public final class Deployment {
     return restored;
   }
 
-  boolean isRestored() {
+  StagedCheckpoint staged() {
+    return staged;
+  }
+
+  boolean withholdsInput() {
+    return withholdsInput;
+  }
+
+  boolean isTakenBack() {
+    return takenBack;
+  }
+
+  /** Whether an earlier deployment of the job came before it. */
+  public boolean isRestored() {
     return !job.deployments().get(0).equals(this);
   }
 
@@ -182,12 +248,33 @@ public final class Deployment {
   }
 
   TaskProbe task(StreamTask<?, ?> task) {
-    if (task.getEnvironment().getTaskInfo().getAttemptNumber() > 0 && !failedOver) {
-      // What was on the channels is gone, so the job would never seem to drain.
-      failedOver = true;
-      pacer.giveUp();
+    return tasks.computeIfAbsent(
+        task,
+        it -> {
+          TaskInfo info = task.getEnvironment().getTaskInfo();
+          if (!started.add(
+              List.of(task.getEnvironment().getJobVertexId(), info.getIndexOfThisSubtask()))) {
+            // What was on the channels is gone, so the job would never seem to drain.
+            failedOver = true;
+            failedAttempts.add(info.getAttemptNumber() - 1);
+            pacer.giveUp();
+            disturbed.complete(null);
+          }
+          latestAttempt.accumulateAndGet(info.getAttemptNumber(), Math::max);
+          TaskFailures.whenFailed(task, cause -> taskFailed(info.getAttemptNumber(), cause));
+          return new TaskProbe(this, task);
+        });
+  }
+
+  private void taskFailed(int attempt, Throwable cause) {
+    if (!crashed) {
+      // The tasks around the one that threw fail only for having lost it.
+      if (failedAttempts.add(attempt) || lastFailure == null) {
+        lastFailure = cause;
+      }
+      disturbed.complete(null);
+      inFlight.wake();
     }
-    return tasks.computeIfAbsent(task, it -> new TaskProbe(this, it));
   }
 
   void add(OperatorProbe probe) {

@@ -6,6 +6,7 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.standin.StandIns;
 import io.github.flinkverify.datastream.internal.time.ManualClock;
 import io.github.flinkverify.datastream.internal.time.WatermarkedStream;
 import io.github.flinkverify.spi.Condition;
@@ -15,6 +16,7 @@ import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
+import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,6 +46,9 @@ public final class JobProbe {
   private final Set<Evidence> evidence = Collections.synchronizedSet(new LinkedHashSet<>());
   private final Set<Omission> omissions = Collections.synchronizedSet(new LinkedHashSet<>());
   private final AtomicLong streamSequence = new AtomicLong();
+  private final List<InstanceListener> listeners = new CopyOnWriteArrayList<>();
+  private final SinkRecords sinkRecords = new SinkRecords(this);
+  private final StandIns standIns = new StandIns();
   private final Silences silences = new Silences(this);
 
   /**
@@ -61,6 +66,7 @@ public final class JobProbe {
     this.plan = plan;
     this.clock = clock;
     this.readers = readers;
+    listeners.add(sinkRecords);
   }
 
   public RunRequest request() {
@@ -76,17 +82,40 @@ public final class JobProbe {
     return deployments;
   }
 
-  /** The tape of each collecting sink, by the sink's index. */
+  /** The output of each collecting sink, by the sink's index. */
   public Map<Integer, CollectedOutput> collectedOutputs() {
     return collectedOutputs;
   }
 
-  /**
-   * Whether every snapshot of the job is a savepoint of ours. A test that takes its own is never
-   * crashed.
-   */
-  public boolean takesOnlySavepoints() {
-    return !request.condition().crashes().isEmpty() && !plan.graph().isCheckpointingEnabled();
+  /** Whether the run's condition has the job fail or stop, and go on from a snapshot. */
+  public boolean isDisrupted() {
+    return !request.condition().crashes().isEmpty() || request.condition().baseline() != null;
+  }
+
+  /** Tells a listener of each operator instance that opens from now on. */
+  public void listen(InstanceListener listener) {
+    listeners.add(listener);
+  }
+
+  public SinkRecords sinkRecords() {
+    return sinkRecords;
+  }
+
+  public StandIns standIns() {
+    return standIns;
+  }
+
+  List<InstanceListener> listeners() {
+    return listeners;
+  }
+
+  /** Whether nothing will take a snapshot of the job, so that its state needs no files. */
+  boolean takesNoSnapshot() {
+    Observation observed = request.observed();
+    return !isDisrupted()
+        && !plan.graph().isCheckpointingEnabled()
+        && observed != null
+        && observed.evidence(Evidence.Checkpointed.class).isEmpty();
   }
 
   public void report(Evidence seen) {
@@ -173,7 +202,7 @@ public final class JobProbe {
   }
 
   /** Every instance that an operator has had. */
-  List<OperatorProbe> instances(Node node) {
+  public List<OperatorProbe> instances(Node node) {
     return deployments.stream()
         .flatMap(deployment -> deployment.everyAttempt(node).stream())
         .toList();

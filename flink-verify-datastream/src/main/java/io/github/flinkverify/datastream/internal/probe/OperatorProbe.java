@@ -6,11 +6,9 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.States;
-import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.Advice;
 import io.github.flinkverify.datastream.internal.state.StateSampler;
-import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Lateness;
@@ -19,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -53,9 +50,9 @@ public final class OperatorProbe {
   private List<States.Timers> timers = List.of();
   private Lateness.@Nullable Terms lateTerms;
   private Advice advice = Advice.GENERAL;
-  private Map<String, Long> fieldsAtOpen = Map.of();
+
   private boolean keyed;
-  private boolean savedSplits;
+
   private boolean asyncState;
   private boolean atLastWatermark;
   private boolean sawTimeAdvance;
@@ -162,42 +159,6 @@ public final class OperatorProbe {
         .sum();
   }
 
-  /** Whether a source had any split to put in the checkpoint before its crash. */
-  public boolean savedSplits() {
-    return savedSplits;
-  }
-
-  /** Stops counting its output, since all that follows will be emitted again after a crash. */
-  public void keepCounts() {
-    tap.keepCounts();
-  }
-
-  /** The digest of each field of the user's code, as it was when the operator had opened. */
-  public Map<String, Long> fieldsAtOpen() {
-    return fieldsAtOpen;
-  }
-
-  /** The digest of each field of the user's code. It is empty unless the run explains a failure. */
-  public Map<String, Long> fields() {
-    Object code =
-        task.job().request().condition().has(Condition.Change.EXPLAINING)
-            ? Operators.userCode(operator())
-            : null;
-    Map<String, Long> digests = new TreeMap<>();
-    if (code != null) {
-      UserValues.ownFields(code)
-          .forEach(
-              (name, value) ->
-                  digests.put(
-                      name,
-                      value != null
-                              && value.getClass().getName().startsWith("org.apache.flink.runtime.")
-                          ? 0
-                          : UserValues.digest(value)));
-    }
-    return digests;
-  }
-
   public void listen(RecordListener listener) {
     listeners.add(new GuardedListener(listener, examination));
   }
@@ -256,7 +217,7 @@ public final class OperatorProbe {
     timers = States.timers(operator());
     keyed = States.isKeyed(operator()) && !job.plan().isBatch();
     asyncState = Operators.hasAsyncState(operator());
-    fieldsAtOpen = fields();
+
     listeners.forEach(RecordListener::opened);
     examination.guard(
         Examination.PROBED,
@@ -374,18 +335,12 @@ public final class OperatorProbe {
 
   void close(boolean crashed) {
     noteFirstTimer();
+
     examination.guard(
         List.of(Check.STALLED_WATERMARK), () -> requests.close(crashed, atLastWatermark));
     examination.guard(List.of(), examination::closed);
     withState(watch -> watch.close(crashed));
-    if (crashed) {
-      savedSplits = splits() > 0;
-      // A process that dies closes nothing, so a sink that flushes in close() must not get to.
-      Object code = task.job().plan().isSink(node) ? Operators.userCode(operator()) : null;
-      if (code != null && !UserValues.isForeign(code.getClass())) {
-        Operators.abandonUserCode(operator());
-      }
-    } else if (node.isOrigin()) {
+    if (!crashed && node.isOrigin()) {
       task.job().silences().look(this, false);
     }
   }

@@ -1,14 +1,21 @@
 package io.github.flinkverify.datastream.internal.probe;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.SourceFunctions;
 import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.standin.StoredPositions;
 import io.github.flinkverify.datastream.internal.time.EagerStrategy;
 import io.github.flinkverify.datastream.internal.time.WatermarkedStream;
+import io.github.flinkverify.spi.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.ToLongFunction;
+import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -32,6 +39,8 @@ public final class OriginTap extends OutputTap {
   private long latest = Long.MIN_VALUE;
   private @Nullable Watermark unsent;
   private boolean idle;
+  private boolean leftEventTime;
+  private @Nullable Object sourceCode;
 
   OriginTap(
       OperatorProbe probe,
@@ -104,8 +113,25 @@ public final class OriginTap extends OutputTap {
     JobProbe job = probe.task().job();
     boolean periodic = job.plan().hasPeriodicWatermarks();
     boolean hasStrategy =
-        Operators.changeStrategy(
-            probe.operator(), strategy -> new EagerStrategy(strategy, periodic, this::newStream));
+        !job.request().condition().has(Condition.Change.UNPACED)
+            && Operators.changeStrategy(
+                probe.operator(),
+                strategy -> new EagerStrategy(strategy, periodic, this::newStream));
+    if (probe.node().role() == Node.Role.SOURCE
+        && job.isDisrupted()
+        && probe.node().runsUsersCode()) {
+      // Restored splits are handed over before the reader is gated.
+      StoredPositions positions = job.standIns().positions(probe.node());
+      Operators.changeNewReader(
+          probe.operator(),
+          reader -> {
+            sourceCode = reader;
+            return Forwarding.wrap(SourceReader.class, reader, positions.interceptors());
+          });
+    }
+    if (probe.node().role() == Node.Role.SOURCE_FUNCTION) {
+      sourceCode = SourceFunctions.of(probe.operator());
+    }
     if (!hasStrategy || (probe.node().role() == Node.Role.SCRIPTED_SOURCE && scripted)) {
       ownStream = newStream();
     }
@@ -117,7 +143,10 @@ public final class OriginTap extends OutputTap {
     if (node.isSource()) {
       gate = SourceProbe.attach(probe, this);
     }
-    force(deployment.restored().of(node, probe.subtask(), deployment.layout().parallelism(node)));
+    long restored =
+        deployment.restored().of(node, probe.subtask(), deployment.layout().parallelism(node));
+    leftEventTime = restored == Long.MAX_VALUE;
+    force(restored);
   }
 
   @Override
@@ -126,9 +155,16 @@ public final class OriginTap extends OutputTap {
         ownTime == null
             ? emitted
             : new StreamRecord<>(emitted.getValue(), ownTime.applyAsLong(emitted.getValue()));
-    if (gate != null) {
-      gate.beforeRecord();
+    if ((gate == null || gate.admits(emitted))
+        && !(probe.node().isSource() && probe.task().deployment().withholdsInput())) {
+      pass(record, emitted);
     }
+    if (gate != null) {
+      gate.afterRecord();
+    }
+  }
+
+  private void pass(StreamRecord<Object> record, StreamRecord<Object> emitted) throws Exception {
     if (record.hasTimestamp()) {
       if (ownStream != null) {
         ownStream.event(probe.text().of(record.getValue()), record.getTimestamp());
@@ -151,6 +187,12 @@ public final class OriginTap extends OutputTap {
   @Override
   void watermark(Watermark mark) throws Exception {
     long watermark = mark.getTimestamp();
+    if (watermark == Long.MAX_VALUE && latest != Long.MAX_VALUE) {
+      leftEventTime =
+          gate != null
+              ? !gate.isAtItsEnd()
+              : probe.node().isSource() || probe.watermark() != Long.MAX_VALUE;
+    }
     if (!scripted || watermark == Long.MAX_VALUE) {
       if (ownStream != null) {
         ownStream.watermark(watermark);
@@ -165,8 +207,8 @@ public final class OriginTap extends OutputTap {
   @Override
   void status(WatermarkStatus status) throws Exception {
     if (!scripted) {
-      if (ownStream != null && status.isIdle()) {
-        ownStream.canIdle();
+      if (status.isIdle()) {
+        watermarkedStreams.forEach(WatermarkedStream::canIdle);
       }
       force(status);
     }
@@ -189,6 +231,27 @@ public final class OriginTap extends OutputTap {
 
   boolean isScripted() {
     return scripted;
+  }
+
+  /** Whether it has sent the last watermark while its input goes on, as a stream of rules may. */
+  boolean hasLeftEventTime() {
+    return leftEventTime;
+  }
+
+  /** A source's own function or reader, from behind what we have put around it. */
+  public Object sourceCode() {
+    return requireNonNullElse(sourceCode, probe.operator());
+  }
+
+  void beforeRestorePoint() {
+    if (gate != null) {
+      gate.beforeRestorePoint();
+    }
+  }
+
+  /** Whether it is a source that has, or is passing on, a record. Any thread may ask. */
+  public boolean isBusy() {
+    return gate != null && gate.isBusy();
   }
 
   long latest() {
@@ -227,8 +290,11 @@ public final class OriginTap extends OutputTap {
 
   private void sendWatermark() throws Exception {
     Watermark mark = unsent;
-    if (mark != null) {
-      unsent = null;
+    unsent = null;
+    // An input that will be read again must not fire timers now.
+    boolean withheld =
+        probe.task().deployment().withholdsInput() && probe.task().job().isDisrupted();
+    if (mark != null && !withheld) {
       super.watermark(mark);
     }
   }

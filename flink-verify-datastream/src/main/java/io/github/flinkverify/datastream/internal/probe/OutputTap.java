@@ -30,7 +30,7 @@ class OutputTap {
   private BiPredicate<OutputTag<?>, StreamRecord<Object>> claimsSideOutput = (tag, record) -> false;
   private long records;
   private long digest;
-  private long keptRecords = -1;
+  private long keptRecords;
   private long keptDigest;
 
   @SuppressWarnings("unchecked")
@@ -138,18 +138,18 @@ class OutputTap {
     claimsSideOutput = claims;
   }
 
-  /** Stops counting, since what follows a checkpoint will be emitted again. */
-  final void keepCounts() {
+  /** Notes where the counts stand, since what follows may be taken back. */
+  final void markRestorePoint() {
     keptRecords = records;
     keptDigest = digest;
   }
 
   final long records() {
-    return keptRecords < 0 ? records : keptRecords;
+    return probe.task().deployment().isTakenBack() ? keptRecords : records;
   }
 
   final long digest() {
-    return keptRecords < 0 ? digest : keptDigest;
+    return probe.task().deployment().isTakenBack() ? keptDigest : digest;
   }
 
   private void side(OutputTag<Object> tag, StreamRecord<Object> record) throws Exception {

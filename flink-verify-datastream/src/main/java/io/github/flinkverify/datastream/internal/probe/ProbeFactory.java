@@ -62,7 +62,10 @@ public final class ProbeFactory
       throws Exception {
     if (probe.node().role() == Node.Role.COLLECTOR) {
       return new CollectingSink(
-          given, task.job().collectedOutput(probe.node()), task::currentGroup);
+          given,
+          task.job().collectedOutput(probe.node()),
+          task::currentGroup,
+          task.deployment().failedOver());
     }
     StreamOperatorFactory<Object> factory =
         load(given.getContainingTask().getUserCodeClassLoader());
@@ -71,7 +74,11 @@ public final class ProbeFactory
     ProcessingTimeService clock =
         async
             ? probe.requests().serve(requireNonNull(time))
-            : task.clock().serve(requireNonNull(time));
+            : task.clock()
+                .serve(
+                    probe.node().isOrigin()
+                        ? requireNonNull(time)
+                        : task.notingTimers(requireNonNull(time)));
     MailboxExecutor mailbox =
         async ? task.settlingAfter(given.getMailboxExecutor()) : given.getMailboxExecutor();
     Operators.giveMailbox(factory, mailbox);

@@ -1,5 +1,7 @@
 package io.github.flinkverify.datastream.internal.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.KafkaConnector;
@@ -8,15 +10,20 @@ import io.github.flinkverify.datastream.internal.flink.Tasks;
 import io.github.flinkverify.datastream.internal.pace.SourceGate;
 import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.standin.SourceFunctionRelay;
+import io.github.flinkverify.datastream.internal.standin.SourceLog;
+import io.github.flinkverify.datastream.internal.standin.StoredPositions;
 import io.github.flinkverify.spi.Condition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one source subtask behind its gate. */
@@ -39,8 +46,14 @@ final class SourceProbe implements SourceGate.Source {
   private @Nullable List<OperatorProbe> assigners;
   private long assigned;
   private long emittedWhenAssigned;
+  private final @Nullable SourceLog<Object> log;
+  private final @Nullable StoredPositions positions;
+  private @Nullable TypeSerializer<Object> serializer;
+  private boolean standingIn;
+  private boolean replaying;
+  private volatile boolean busy;
   private boolean polled;
-  private boolean ended;
+  private volatile boolean ended;
   private volatile boolean holdingEnd;
 
   private SourceProbe(OperatorProbe probe, OriginTap tap) {
@@ -58,6 +71,19 @@ final class SourceProbe implements SourceGate.Source {
             "%03d.%03d",
             probe.task().job().plan().sourceNumber(node),
             probe.subtask());
+    JobProbe job = probe.task().job();
+    boolean unknown = lock == null ? node.runsUsersCode() : !Graphs.isInMemory(node.source());
+    log = job.isDisrupted() && unknown ? job.standIns().log(node, probe.subtask()) : null;
+    positions = log != null && lock == null ? job.standIns().positions(node) : null;
+    if (log != null && probe.task().deployment().isRestored()) {
+      standingIn = job.standIns().standsInFor(node);
+      if (standingIn) {
+        log.restart();
+      } else {
+        log.clear();
+      }
+    }
+    busy = lock == null;
     gate = pacer.join(this);
   }
 
@@ -71,12 +97,71 @@ final class SourceProbe implements SourceGate.Source {
     SourceProbe source = new SourceProbe(probe, tap);
     if (role == Node.Role.SOURCE) {
       Operators.changeReader(probe.operator(), source::gated);
+    } else if (source.isRelayed()) {
+      source.relay();
     }
     return source;
   }
 
-  void beforeRecord() throws InterruptedException {
+  /** Holds a record back until its turn, and returns false if the job has had it already. */
+  boolean admits(StreamRecord<Object> record) throws InterruptedException {
+    busy = true;
+    // Whether a reader stores its position shows only at a checkpoint, so its records are kept
+    // until then.
+    if (log != null && positions != null && !replaying && (standingIn || !positions.hasMoved())) {
+      StreamRecord<Object> copy = record.copy(serializer().copy(record.getValue()));
+      if (!log.add(copy, copy.getValue())) {
+        return false;
+      }
+      log.advance();
+    }
     gate.beforeRecord();
+    return true;
+  }
+
+  void afterRecord() {
+    busy = lock == null;
+  }
+
+  boolean isBusy() {
+    return busy && !ended;
+  }
+
+  /** Whether a last watermark now comes from the end of its input, and not from the job's code. */
+  boolean isAtItsEnd() {
+    return ended || (lock != null && Tasks.isMailboxThread(probe.task().task()));
+  }
+
+  void beforeRestorePoint() {
+    if (log != null) {
+      log.checkpoint(false);
+    }
+  }
+
+  private boolean isRelayed() {
+    return log != null && lock != null;
+  }
+
+  private void relay() {
+    Deployment deployment = probe.task().deployment();
+    SourceFunctionRelay.install(
+        probe.operator(),
+        probe.task().job().standIns().log(probe.node(), probe.subtask()),
+        serializer(),
+        requireNonNull(lock),
+        () -> deployment.staged().isRestorePoint());
+  }
+
+  private TypeSerializer<Object> serializer() {
+    if (serializer == null) {
+      serializer = probe.task().task().getConfiguration().getTypeSerializerOut(probe.loader());
+    }
+    return serializer;
+  }
+
+  @Override
+  public boolean holdsItsPosition() {
+    return lock == null || isRelayed();
   }
 
   void beforeStraggler() throws InterruptedException {
@@ -184,7 +269,9 @@ final class SourceProbe implements SourceGate.Source {
           CompletableFuture<Void> closed = gate.closed();
           return closed != null
               ? closed
-              : ended ? CompletableFuture.completedFuture(null) : reader.isAvailable();
+              : ended || hasBacklog()
+                  ? CompletableFuture.completedFuture(null)
+                  : reader.isAvailable();
         };
     return Forwarding.wrap(
         SourceReader.class, reader, Map.of("pollNext", poll, "isAvailable", available));
@@ -206,7 +293,9 @@ final class SourceProbe implements SourceGate.Source {
     if (gate.closed() != null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    InputStatus status = ended ? InputStatus.END_OF_INPUT : reader.pollNext(output);
+    InputStatus status =
+        hasBacklog() ? replay(output) : ended ? InputStatus.END_OF_INPUT : reader.pollNext(output);
+    busy = status == InputStatus.MORE_AVAILABLE;
     if (status != InputStatus.END_OF_INPUT) {
       gate.looked();
       return status;
@@ -218,6 +307,19 @@ final class SourceProbe implements SourceGate.Source {
       gate.ended();
     }
     return pacer.holdsEnds() ? InputStatus.NOTHING_AVAILABLE : status;
+  }
+
+  private boolean hasBacklog() {
+    return standingIn && requireNonNull(log).backlog() > 0;
+  }
+
+  private InputStatus replay(ReaderOutput<Object> output) {
+    StreamRecord<?> record = (StreamRecord<?>) requireNonNull(requireNonNull(log).next());
+    replaying = true;
+    output.collect(serializer().copy(record.getValue()), record.getTimestamp());
+    replaying = false;
+    log.advance();
+    return InputStatus.MORE_AVAILABLE;
   }
 
   private void restoreSplitWatermarks(ReaderOutput<Object> output) {

@@ -1,14 +1,20 @@
 package io.github.flinkverify.datastream.internal.probe;
 
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.flink.CheckpointTiming;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.TaskFailures;
 import io.github.flinkverify.datastream.internal.flink.Tasks;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.time.TaskClock;
 import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,11 +23,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.flink.api.common.accumulators.Accumulator;
 import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.runtime.checkpoint.CheckpointException;
+import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
+import org.apache.flink.runtime.checkpoint.CheckpointMetaData;
 import org.apache.flink.runtime.io.network.api.writer.RecordWriter;
 import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.io.DataInputStatus;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.streaming.runtime.tasks.mailbox.TaskMailbox;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +46,9 @@ public final class TaskProbe {
   private final List<RecordWriter<?>> writers;
   private final TaskClock clock;
   private final List<OperatorProbe> chain = new ArrayList<>();
+  private final Map<String, Accumulator<?, ?>> accumulatorsAtCheckpoint = new HashMap<>();
+  private volatile boolean silenced;
+  private volatile boolean setTimers;
   private boolean opened;
   private boolean drained;
   private boolean willSettle;
@@ -53,13 +66,18 @@ public final class TaskProbe {
     writers = job().plan().isBatch() ? List.of() : Tasks.tapOutputs(task, this::wrote);
     StateBackend backend = Tasks.stateBackend(task);
     if (job().request().condition().has(Condition.Change.OTHER_STATE_BACKEND)) {
-      backend = Backends.other(backend, task, job().takesOnlySavepoints());
+      backend = Backends.other(backend, task, job().takesNoSnapshot());
+      job()
+          .report(
+              new Evidence.Applied(
+                  "", Check.STATE_BACKEND.id(), "", "on " + backend.getClass().getSimpleName()));
     }
     Tasks.useStateBackend(task, job().clock() == null ? backend : clock.serve(backend));
     Tasks.trim(
         task,
         job().plan().restoresOwnSavepoint()
-            || task.getEnvironment().getTaskInfo().getAttemptNumber() > 0);
+            || CheckpointTiming.isUnaligned(job().plan().graph())
+            || deployment.failedOver());
     Tasks.beforeClose(task, this::close);
     // The first mail runs when the operators have opened, and before any input.
     mailbox.execute(this::open, "flink-verify opens");
@@ -88,24 +106,48 @@ public final class TaskProbe {
     return answer;
   }
 
-  /** Tells the task that a savepoint is complete, as Flink does only for a checkpoint. */
+  /**
+   * Tells the task that a snapshot is complete, unless it has heard, and completes when it has
+   * acted.
+   */
   public CompletableFuture<?> notifyComplete(long checkpoint) {
     task.notifyCheckpointCompleteAsync(checkpoint);
     return ask(() -> checkpoint);
   }
 
-  /** Lets no later checkpoint commit anything, since the restore will be from an earlier one. */
-  public CompletableFuture<?> stopCommitting() {
-    return ask(
-        () -> {
-          Tasks.ignoreCompletedCheckpoints(task);
-          return task;
-        });
+  /** Fails the task as an exception on one of its threads does. */
+  public void fail(Throwable cause) {
+    task.getEnvironment().failExternally(cause);
   }
 
-  /** The accumulators that its functions have added to. */
+  /** Whether an operator of its chain has waited for processing time. */
+  public boolean hasSetTimers() {
+    return setTimers;
+  }
+
+  /** An operator's time service, watched for timers. */
+  ProcessingTimeService notingTimers(ProcessingTimeService time) {
+    return Forwarding.wrap(
+        ProcessingTimeService.class,
+        time,
+        Map.of(
+            "registerTimer",
+            (arguments, original) -> {
+              setTimers = true;
+              return original.call(arguments);
+            }));
+  }
+
+  /** Whether it begins with a source. */
+  public boolean isSource() {
+    return !chain.isEmpty() && chain.get(0).node().isSource();
+  }
+
+  /** The accumulators that its functions have added to, without what a failure took back. */
   public Map<String, Accumulator<?, ?>> accumulators() {
-    return task.getEnvironment().getAccumulatorRegistry().getUserMap();
+    return deployment.isTakenBack()
+        ? accumulatorsAtCheckpoint
+        : task.getEnvironment().getAccumulatorRegistry().getUserMap();
   }
 
   /** The number of key groups that its state is spread over. */
@@ -123,6 +165,7 @@ public final class TaskProbe {
         new OperatorProbe(
             this, job().plan().node(parameters.getStreamConfig().getVertexID()), parameters, chain);
     chain.add(probe);
+    job().listeners().forEach(listener -> listener.making(probe));
     chain.sort(Comparator.comparingInt(it -> it.node().index()));
     return probe;
   }
@@ -153,7 +196,7 @@ public final class TaskProbe {
 
   /** Whether its real work is over, so that nothing it emits may go anywhere. */
   boolean isClosing() {
-    return closing;
+    return closing || silenced;
   }
 
   /** What orders the output that is being emitted: the current key, the subtask, or nothing. */
@@ -254,7 +297,7 @@ public final class TaskProbe {
           if (status == DataInputStatus.END_OF_INPUT && drained) {
             // The operators have finished, and their state is closed before the task cleans up.
             closing = true;
-            chain.forEach(probe -> probe.close(false));
+            closeProbes(false);
             closing = false;
           }
           drained |= status == DataInputStatus.END_OF_DATA;
@@ -263,16 +306,74 @@ public final class TaskProbe {
     for (int i = chain.size() - 1; i >= 0; i--) {
       chain.get(i).open();
     }
+    for (OperatorProbe probe : chain) {
+      job().listeners().forEach(listener -> listener.opened(probe));
+    }
+    if (!job().plan().isBatch()) {
+      TaskFailures.interceptCheckpoints(
+          task,
+          this::snapshot,
+          (arguments, original) ->
+              deployment.staged().kind() == StagedCheckpoint.Kind.LAST_UNNOTIFIED
+                  ? null
+                  : original.call(arguments));
+    }
     opened = true;
     settle();
     deployment.taskOpened();
+  }
+
+  private @Nullable Object snapshot(Object[] arguments, Forwarding.Original original)
+      throws Throwable {
+    StagedCheckpoint staged = deployment.staged();
+    if (staged.abortsAtThis(deployment.layout().tasks())) {
+      task.getEnvironment()
+          .declineCheckpoint(
+              ((CheckpointMetaData) arguments[0]).getCheckpointId(),
+              new CheckpointException(
+                  CheckpointFailureReason.CHECKPOINT_DECLINED_ON_CANCELLATION_BARRIER));
+    }
+    if (staged.kind() == StagedCheckpoint.Kind.ABORTED_HALF_WAY
+        && writers.isEmpty()
+        && !isSource()) {
+      return null;
+    }
+    if (staged.isRestorePoint() && isSource()) {
+      chain.get(0).origin().beforeRestorePoint();
+    }
+    original.call(arguments);
+    if (staged.isRestorePoint()) {
+      task.getEnvironment()
+          .getAccumulatorRegistry()
+          .getUserMap()
+          .forEach((name, accumulator) -> accumulatorsAtCheckpoint.put(name, accumulator.clone()));
+      chain.forEach(probe -> probe.tap().markRestorePoint());
+      silenced = staged.isSilencing();
+    }
+    for (OperatorProbe probe : chain) {
+      for (InstanceListener listener : job().listeners()) {
+        try {
+          listener.snapshotted(probe, staged.isRestorePoint());
+        } catch (Exception e) {
+          job().report(Omission.ownFailure(Check.RECOVERY.id(), e));
+        }
+      }
+    }
+    return null;
+  }
+
+  private void closeProbes(boolean crashed) {
+    for (OperatorProbe probe : chain) {
+      probe.close(crashed);
+      job().listeners().forEach(listener -> listener.closing(probe));
+    }
   }
 
   private void close() {
     closing = true;
     failed = task.isFailing();
     if (opened && !Tasks.hasClosedOperators(task)) {
-      chain.forEach(probe -> probe.close(deployment.crashed()));
+      closeProbes(deployment.crashed());
     }
     // A step must not take a task's death for quiet.
     if (!failed) {

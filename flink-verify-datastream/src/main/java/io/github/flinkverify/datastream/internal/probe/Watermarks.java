@@ -4,6 +4,7 @@ import io.github.flinkverify.datastream.internal.plan.Node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * The watermarks at a checkpoint. Flink does not restore them, and a job whose input has late
@@ -14,7 +15,8 @@ public final class Watermarks {
   /** Those of a job that has not run. */
   public static final Watermarks NONE = new Watermarks();
 
-  private final Map<Integer, List<Long>> bySubtask = new HashMap<>();
+  // A subtask whose input has ended has none.
+  private final Map<Integer, List<OptionalLong>> bySubtask = new HashMap<>();
   private final Map<Integer, Map<String, Long>> bySplit = new HashMap<>();
 
   private Watermarks() {}
@@ -26,7 +28,15 @@ public final class Watermarks {
       if (node.isOrigin()) {
         List<OriginTap> taps =
             deployment.instances(node).stream().map(OperatorProbe::origin).toList();
-        marks.bySubtask.put(node.index(), taps.stream().map(OriginTap::latest).toList());
+        marks.bySubtask.put(
+            node.index(),
+            taps.stream()
+                .map(
+                    tap ->
+                        tap.latest() == Long.MAX_VALUE && !tap.hasLeftEventTime()
+                            ? OptionalLong.empty()
+                            : OptionalLong.of(tap.latest()))
+                .toList());
         Map<String, Long> splits =
             marks.bySplit.computeIfAbsent(node.index(), index -> new HashMap<>());
         // A split that has been silent since the last restore still stands where it did then.
@@ -46,18 +56,15 @@ public final class Watermarks {
    * Where a subtask starts. One whose input had ended finds that out again, from the others' mark.
    */
   long of(Node node, int subtask, int parallelism) {
-    List<Long> marks = bySubtask.getOrDefault(node.index(), List.of());
+    List<OptionalLong> marks = bySubtask.getOrDefault(node.index(), List.of());
     // A source's splits can move to another subtask in any restore.
     boolean own =
         marks.size() == parallelism
             && node.role() == Node.Role.ASSIGNER
-            && marks.get(subtask) != Long.MAX_VALUE;
+            && marks.get(subtask).isPresent();
     return own
-        ? marks.get(subtask)
-        : marks.stream()
-            .filter(mark -> mark != Long.MAX_VALUE)
-            .min(Long::compare)
-            .orElse(Long.MIN_VALUE);
+        ? marks.get(subtask).getAsLong()
+        : marks.stream().flatMapToLong(OptionalLong::stream).min().orElse(Long.MIN_VALUE);
   }
 
   Map<String, Long> bySplit(Node node) {

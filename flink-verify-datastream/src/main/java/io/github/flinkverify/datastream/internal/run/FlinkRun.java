@@ -3,7 +3,6 @@ package io.github.flinkverify.datastream.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
-import io.github.flinkverify.datastream.internal.time.ManualClock;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.SetupException;
@@ -185,12 +184,8 @@ public final class FlinkRun implements Run {
     hasEnvironment = true;
   }
 
-  JobClient start(
-      StreamGraph graph,
-      ClassLoader loader,
-      @Nullable ManualClock clock,
-      Supplier<Cluster> starting)
+  JobClient start(StreamGraph graph, ClassLoader loader, Supplier<Cluster> starting)
       throws Exception {
-    return started.start(graph, loader, clock, starting);
+    return started.start(graph, loader, starting);
   }
 }

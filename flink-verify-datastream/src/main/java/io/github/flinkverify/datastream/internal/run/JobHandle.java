@@ -2,6 +2,8 @@ package io.github.flinkverify.datastream.internal.run;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
+import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
+import io.github.flinkverify.spi.Condition;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobExecutionResult;
@@ -16,38 +18,34 @@ import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
-import org.apache.flink.streaming.api.operators.collect.CollectResultFetcher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client that a test gets for a job. It stays valid when the job is crashed and resubmitted.
+ * The client that a test gets for a job. It stays valid when the job is failed and submitted again.
  */
 final class JobHandle implements JobClient, CoordinationRequestGateway {
+  private final WatchedJob watched;
+  private final SubmittedJob job;
 
-  private final WatchedJob job;
-
-  JobHandle(WatchedJob job) {
-    this.job = job;
+  JobHandle(WatchedJob watched) {
+    this.watched = watched;
+    this.job = watched.submitted();
   }
 
   @Override
   public JobID getJobID() {
-    return job.current().id();
+    // A copy, by which a call that the test makes of the cluster is told from one of ours.
+    JobID id = job.current().id();
+    return new JobID(id.getLowerPart(), id.getUpperPart());
   }
 
   @Override
   public CompletableFuture<JobStatus> getJobStatus() {
-    try {
-      // An iterator asks before each fetch, and would sleep if that brought nothing.
-      if (isCalledFromIterator("next") && job.collected().awaitRecords()) {
-        return CompletableFuture.completedFuture(JobStatus.RUNNING);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return CompletableFuture.failedFuture(e);
-    }
     if (job.result().isDone()) {
-      job.notice();
+      // An iterator asks as it is closed, and tells nobody.
+      if (!job.collected().hasIterators()) {
+        watched.notice();
+      }
       return job.result()
           .handle(
               (result, cause) ->
@@ -58,6 +56,9 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
                           : JobStatus.FAILED);
     }
     Deployment asked = job.current();
+    if (asked.isOpen() && !asked.isDown() && !asked.inFlight().isStopped()) {
+      return CompletableFuture.completedFuture(JobStatus.RUNNING);
+    }
     return flink()
         .getJobStatus(asked.id())
         .handle(
@@ -73,25 +74,25 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
 
   @Override
   public CompletableFuture<Void> cancel() {
-    if (isCalledFromIterator("cancelJob")) {
+    if (job.collected().hasIterators()) {
       // The test has read enough, but the checks need the rest of the input.
-      job.end();
+      watched.finishInput();
     }
-    return job.cancel().thenAccept(done -> {});
+    return watched.cancel().thenAccept(done -> {});
   }
 
   @Override
   public CompletableFuture<String> stopWithSavepoint(
       boolean drain, @Nullable String folder, SavepointFormatType format) {
-    takenOverByTest();
-    return flink().stopWithSavepoint(getJobID(), folder, drain, format);
+    watched.takenOverByTest();
+    return flink().stopWithSavepoint(job.current().id(), folder, drain, format);
   }
 
   @Override
   public CompletableFuture<String> triggerSavepoint(
       @Nullable String folder, SavepointFormatType format) {
-    takenOverByTest();
-    return flink().triggerSavepoint(getJobID(), folder, false, format);
+    watched.takenOverByTest();
+    return flink().triggerSavepoint(job.current().id(), folder, false, format);
   }
 
   @Override
@@ -103,7 +104,7 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
 
   @Override
   public CompletableFuture<JobExecutionResult> getJobExecutionResult() {
-    job.notice();
+    watched.notice();
     return job.result().copy();
   }
 
@@ -122,17 +123,20 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
   private CompletableFuture<CoordinationResponse> coordinate(
       @Nullable OperatorID operator, Object name, CoordinationRequest request) {
     try {
-      return operator != null && job.collected().serves(operator)
-          ? CompletableFuture.completedFuture(job.collected().next(operator))
-          : Graphs.coordinate(own(), name, request);
-    } catch (Exception e) {
+      if (operator == null || !job.collected().serves(operator)) {
+        return Graphs.coordinate(own(), name, request);
+      }
+      if (job.probe().request().condition().has(Condition.Change.NO_INPUT)
+          && !job.probe().plan().isBounded()) {
+        // The test waits for output, which is all that this run is to find out.
+        job.abort();
+      }
+      return CompletableFuture.completedFuture(job.collected().next(operator));
+    } catch (InterruptedException e) {
+      // The iterator would swallow this and ask again.
+      job.abort();
       return CompletableFuture.failedFuture(e);
     }
-  }
-
-  private void takenOverByTest() {
-    job.crashes().abandon();
-    Omissions.noRestore("the test takes savepoints itself").forEach(job.probe()::report);
   }
 
   private MiniCluster flink() {
@@ -141,19 +145,9 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
 
   private MiniClusterJobClient own() {
     return new MiniClusterJobClient(
-        getJobID(), flink(), job.loader(), MiniClusterJobClient.JobFinalizationBehavior.NOTHING);
-  }
-
-  // The iterator has this very client, and SQL's cannot be given another.
-  private static boolean isCalledFromIterator(String method) {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .limit(4)
-                    .anyMatch(
-                        frame ->
-                            frame.getClassName().equals(CollectResultFetcher.class.getName())
-                                && frame.getMethodName().equals(method)));
+        job.current().id(),
+        flink(),
+        job.loader(),
+        MiniClusterJobClient.JobFinalizationBehavior.NOTHING);
   }
 }

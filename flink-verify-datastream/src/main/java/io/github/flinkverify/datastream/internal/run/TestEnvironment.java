@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
 import io.github.flinkverify.datastream.internal.flink.Contexts;
-import io.github.flinkverify.datastream.internal.time.ManualClock;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.Settings;
@@ -46,7 +45,6 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   private int defaultParallelism;
   private int appliedParallelism;
   private @Nullable Consumer<TestEnvironment> beforeCompiling;
-  private @Nullable ManualClock clock;
 
   /** An environment whose jobs run on the given cluster, or else on the shared one. */
   TestEnvironment(Settings settings, Configuration options, @Nullable Supplier<Cluster> cluster) {
@@ -154,7 +152,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
       graph.getStreamNodes().forEach(node -> graph.setParallelism(node.getId(), 1));
     }
     return CompletableFuture.completedFuture(
-        owner.start(graph, loader, clock, cluster == null ? owner::sharedCluster : cluster));
+        owner.start(graph, loader, cluster == null ? owner::sharedCluster : cluster));
   }
 
   @Override
@@ -219,11 +217,6 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   /** The transformations that have been added, as a list that can be changed. */
   public List<Transformation<?>> added() {
     return transformations;
-  }
-
-  /** Puts the jobs that it starts on a manual clock. */
-  public void useClock(ManualClock manual) {
-    clock = manual;
   }
 
   /** The way from an environment to the run, in the three steps that Flink asks for. */

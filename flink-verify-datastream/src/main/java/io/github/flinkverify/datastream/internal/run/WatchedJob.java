@@ -1,401 +1,258 @@
 package io.github.flinkverify.datastream.internal.run;
 
-import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
-
+import io.github.flinkverify.datastream.internal.baseline.StoredState;
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
-import io.github.flinkverify.datastream.internal.flink.Graphs;
-import io.github.flinkverify.datastream.internal.flink.JobClassLoaders;
-import io.github.flinkverify.datastream.internal.output.CollectService;
-import io.github.flinkverify.datastream.internal.output.CollectedOutput;
-import io.github.flinkverify.datastream.internal.pace.InFlight;
+import io.github.flinkverify.datastream.internal.failure.FailureQueue;
+import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
+import io.github.flinkverify.datastream.internal.failure.Restarts;
+import io.github.flinkverify.datastream.internal.failure.RestoreDoubts;
+import io.github.flinkverify.datastream.internal.failure.RestoreLimits;
+import io.github.flinkverify.datastream.internal.failure.StagedCrash;
+import io.github.flinkverify.datastream.internal.leak.LeakWatch;
 import io.github.flinkverify.datastream.internal.plan.Layout;
-import io.github.flinkverify.datastream.internal.plan.Node;
-import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.datastream.internal.probe.JobObserver;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
-import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.probe.Watermarks;
+import io.github.flinkverify.datastream.internal.submit.Snapshots;
+import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
 import io.github.flinkverify.internal.system.Threads;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Words;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
-import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobExecutionResult;
-import org.apache.flink.api.common.accumulators.Accumulator;
-import org.apache.flink.api.common.accumulators.AccumulatorHelper;
-import org.apache.flink.runtime.client.JobCancellationException;
-import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
-import org.apache.flink.runtime.executiongraph.ErrorInfo;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
-import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
-import org.apache.flink.util.ExceptionUtils;
-import org.apache.flink.util.OptionalFailure;
 import org.jspecify.annotations.Nullable;
 
-/** One job of a test, from its first deployment to the end of its last. */
+/**
+ * One job of a test: its submission, the failures that it is to meet, and what the test has seen of
+ * it.
+ */
 public final class WatchedJob {
-
-  private static final long TICK_MILLIS = 10;
   private static final int END_SECONDS = 10;
-  private static final Duration MOST_REST = Duration.ofSeconds(2);
-  private static final Duration SILENCE = Duration.ofMillis(100);
-  private static final ScheduledThreadPoolExecutor TICKER =
-      new ScheduledThreadPoolExecutor(1, task -> Threads.daemon("flink-verify-ticker", task));
 
-  static {
-    TICKER.setRemoveOnCancelPolicy(true);
-  }
-
+  private final SubmittedJob job;
   private final JobProbe probe;
-  private final Cluster cluster;
-  private final int freeSlots;
-  private final ClassLoader loader;
-  private final boolean reusesObjects;
-  private final CollectService collected = new CollectService();
-  private final CompletableFuture<JobExecutionResult> result = new CompletableFuture<>();
-  private final Crashes crashes;
-  private volatile @Nullable Submission submission;
-  private volatile @Nullable Throwable failure;
-  private volatile boolean cancelled;
+  private final int number;
+  private final Snapshots snapshots;
+  private final RestoreLimits limits;
+  private final Restarts restarts;
+  private final FailureQueue failures;
+  private final @Nullable LeakWatch leaks;
+  private final JobDriver driver;
   private volatile boolean noticed;
-  private Consumer<Throwable> onFailure = cause -> {};
+  private volatile boolean left;
+  private volatile @Nullable String unread;
+  private boolean closed;
 
-  private record Submission(Deployment deployment, CompletableFuture<JobResult> ended) {}
-
-  WatchedJob(
-      JobProbe probe,
-      int number,
-      Cluster cluster,
-      int freeSlots,
-      ClassLoader loader,
-      boolean reusesObjects) {
-    this.probe = probe;
-    this.cluster = cluster;
-    this.freeSlots = freeSlots;
-    this.loader = loader;
-    this.reusesObjects = reusesObjects;
-    for (Node node : probe.plan().nodes()) {
-      if (node.role() == Node.Role.COLLECTOR) {
-        boolean iterated = node.factory() instanceof CollectSinkOperatorFactory;
-        probe
-            .collectedOutputs()
-            .put(
-                node.index(),
-                iterated
-                    ? collected.add(Graphs.collectAccumulator(node.factory()), node.operatorId())
-                    : new CollectedOutput(new Object(), false));
-      }
+  /**
+   * Prepares the job that a test starts after {@code number} others, driven by its sources unless a
+   * driver is given.
+   */
+  WatchedJob(SubmittedJob job, int number, JobDriver.@Nullable Factory given) {
+    this.job = job;
+    this.probe = job.probe();
+    this.number = number;
+    snapshots = new Snapshots(job);
+    limits = new RestoreLimits(job, number);
+    restarts = new Restarts(job, snapshots, limits.replays());
+    List<PlannedFailure> planned = planFailures();
+    failures = new FailureQueue(job, planned);
+    if (!planned.isEmpty() || given != null) {
+      snapshots.keepOnDisk();
     }
-    crashes = new Crashes(this, number);
+    leaks =
+        probe.request().condition().crashes().isEmpty()
+            ? null
+            : new LeakWatch(probe, restarts::wasAbandoned);
+    if (leaks != null) {
+      probe.listen(leaks);
+      // Flink may restart the job for us. It would do so for ever for a fault that a failure brings
+      // out.
+      job.beforeDeploying(
+          deployment ->
+              deployment
+                  .disturbed()
+                  .thenRunAsync(
+                      () -> job.fail(job.lastRestartCause()),
+                      task -> Threads.daemon("flink-verify-failures", task).start()));
+    }
+    driver =
+        given != null
+            ? given.drive(job, failures, restarts, snapshots)
+            : new SourceDriver(
+                job,
+                failures,
+                restarts,
+                snapshots,
+                limits.replays(),
+                probe.request().observedInput(number));
+    job.beforeDeploying(driver::deploying);
   }
 
-  public JobProbe probe() {
-    return probe;
+  public SubmittedJob submitted() {
+    return job;
   }
 
-  /** The deployment that is running, or that ran last. */
-  public Deployment current() {
-    return requireNonNull(submission).deployment();
+  public Cluster cluster() {
+    return job.cluster();
   }
 
   /** Completes when the job has ended for good. */
   public CompletableFuture<JobExecutionResult> result() {
-    return result;
+    return job.result();
   }
 
-  public Crashes crashes() {
-    return crashes;
-  }
-
-  /** Notes that the test has seen how the job stands, so that a failure is the test's to judge. */
+  /** Notes that the test has asked how the job ends, so that a failure is the test's to judge. */
   public void notice() {
-    noticed = true;
-  }
-
-  /**
-   * Waits until the current deployment has opened and is quiet, and returns false if it ends first.
-   */
-  public boolean awaitQuiet() throws InterruptedException {
-    Deployment deployment = current();
-    return deployment
-        .inFlight()
-        .await(
-            () ->
-                deployment.isOpen() && (deployment.inFlight().isQuiet() || deployment.failedOver()),
-            Duration.ofDays(1));
-  }
-
-  Cluster cluster() {
-    return cluster;
-  }
-
-  int freeSlots() {
-    return freeSlots;
-  }
-
-  ClassLoader loader() {
-    return loader;
-  }
-
-  boolean reusesObjects() {
-    return reusesObjects;
-  }
-
-  CollectService collected() {
-    return collected;
-  }
-
-  void onFailure(Consumer<Throwable> listener) {
-    onFailure = listener;
+    noticed |= !left;
   }
 
   void start() throws Exception {
-    deploy(new Layout(probe.plan()), Watermarks.NONE, null);
-    crashes.start();
+    job.deploy(new Layout(probe.plan()), Watermarks.NONE, null);
+    driver.started();
   }
 
-  /** Submits the job, from a savepoint if one is given. */
-  synchronized void deploy(Layout layout, Watermarks watermarks, @Nullable String savepoint)
-      throws Exception {
-    if (cancelled) {
-      conclude(null, new JobCancellationException(current().id(), "Job was cancelled.", null));
-      return;
-    }
-    Deployment deployment = new Deployment(probe, layout, watermarks);
-    JobGraph graph = probe.plan().graph();
-    graph.setJobID(deployment.id());
-    layout.apply();
-    if (savepoint != null) {
-      graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint, false));
-    }
-    // As Flink's own sink does: only a job that can restart has anything to take back.
-    probe
-        .collectedOutputs()
-        .values()
-        .forEach(
-            collectedOutput ->
-                collectedOutput.restart(
-                    graph.isCheckpointingEnabled() && !probe.plan().isScripted()));
-    crashes.prepare(deployment);
-    JobClassLoaders.share(loader, graph, cluster.flink());
-
-    Future<?> ticks =
-        TICKER.scheduleWithFixedDelay(
-            deployment::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
-    CompletableFuture<JobResult> ended =
-        Graphs.submit(cluster.flink(), graph)
-            .thenCompose(accepted -> cluster.flink().requestJobResult(deployment.id()));
-    submission =
-        new Submission(
-            deployment,
-            ended.whenComplete(
-                (outcome, refusal) -> {
-                  ticks.cancel(false);
-                  deployment.release();
-                  if (!deployment.crashed()) {
-                    conclude(outcome, refusal);
-                  }
-                }));
-  }
-
-  /** Kills the current deployment, and waits until its tasks have ended. */
-  void kill() throws Exception {
-    Submission killed = requireNonNull(submission);
-    killed.deployment().crash();
-    cancel(killed);
-    killed.ended().get(END_SECONDS, TimeUnit.SECONDS);
-  }
-
-  /** Ends the job with a failure that Flink does not know of. */
-  void fail(Throwable cause) {
-    failure = cause;
-    cancel();
-    Submission last = requireNonNull(submission);
-    if (last.deployment().crashed()) {
-      conclude(null, cause);
-    }
-  }
-
-  synchronized CompletableFuture<?> cancel() {
-    cancelled = true;
-    crashes.abandon();
-    return result.isDone()
-        ? CompletableFuture.completedFuture(null)
-        : cancel(requireNonNull(submission));
-  }
-
-  /** Completes a checkpoint of the quiet job, if it is running. */
   void commit() throws Exception {
-    if (!result.isDone() && !probe.plan().isBatch() && awaitQuiet()) {
-      if (probe.takesOnlySavepoints()) {
-        crashes.checkpoint();
-      } else {
-        Checkpoints.take(this, () -> cluster.flink().triggerCheckpoint(current().id()));
-      }
-    }
+    probe.report(new Evidence.Checkpointed(name()));
+    driver.commit();
   }
 
-  /**
-   * Gives a job that the test has left the time to finish what it has, so that the checks see all
-   * of it.
-   */
-  void rest() throws InterruptedException {
-    crashes.abandon();
-    if (result.isDone()
-        || cancelled
-        || probe.plan().isScripted()
-        || probe.request().observed() != null) {
+  /** Drops the failures that have not begun, since the test takes over the job's snapshots. */
+  void takenOverByTest() {
+    failures.abandon();
+    probe.report(new Evidence.Checkpointed(name()));
+    RestoreLimits.noRestore(Omission.Cause.UNSUPPORTED, "the test takes savepoints itself")
+        .forEach(probe::report);
+  }
+
+  /** Cancels the job at once, as the test asks. */
+  CompletableFuture<?> cancel() {
+    if (!left && !job.result().isDone() && probe.plan().isBounded()) {
+      unread = "the test cancelled the job before it had read its input";
+    }
+    failures.abandon();
+    return job.cancel();
+  }
+
+  /** Lets a job that the test is done with finish its input, so that the checks see all of it. */
+  void finishInput() {
+    if (left) {
       return;
     }
-    InFlight inFlight = current().inFlight();
-    boolean bounded =
-        probe.plan().nodes().stream().filter(Node::isSource).allMatch(Node::isBounded);
-    inFlight.await(current()::isOpen, Duration.ofSeconds(END_SECONDS));
-    long deadline = System.nanoTime() + MOST_REST.toNanos();
-    for (long before = -1;
-        !inFlight.isStopped()
-            && System.nanoTime() < deadline
-            && (bounded || before != emitted() || !inFlight.isQuiet()); ) {
-      before = emitted();
-      inFlight.await(() -> false, SILENCE);
+    left = true;
+    if (job.result().isDone() || job.isCancelled()) {
+      return;
+    }
+    // Whoever is still waiting for the job's end has no part in the test any more.
+    noticed = false;
+    job.collected().discard();
+    try {
+      unread = driver.finishInput().orElse(null);
+    } catch (InterruptedException e) {
+      unread = "the test was interrupted before its job had read its input";
+      Thread.currentThread().interrupt();
     }
   }
 
-  /** Lets the job rest, cancels it, and waits for its tasks to end. */
+  /** Finishes its input, cancels it, and waits for its tasks to end. */
   void end() {
+    finishInput();
+    job.abort();
     try {
-      rest();
-      cancel();
-      result.handle((outcome, cause) -> true).get(END_SECONDS, TimeUnit.SECONDS);
+      job.result().handle((outcome, cause) -> true).get(END_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
-      cancel();
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException e) {
-      current().release();
-      cluster.onStuck().run();
-    } finally {
-      crashes.close();
+      unread = "the job's tasks did not end";
+      job.current().release();
+      job.cluster().onStuck().run();
+    }
+    if (!closed) {
+      closed = true;
+      report();
+      snapshots.delete();
     }
   }
 
   @Nullable Throwable unnoticedFailure() {
-    return noticed ? null : failure;
+    return noticed ? null : job.failure();
   }
 
-  boolean hasFailed() {
-    return failure != null;
+  /** Whether the checks saw all the input that it had. */
+  boolean readWhole() {
+    return unread == null;
   }
 
-  /** Whether it ran to the end of its input. */
-  boolean finished() {
-    return result.isDone() && !result.isCompletedExceptionally();
+  /** Which checks and conditions cannot apply to it, once it has ended. */
+  List<Omission> omissions() {
+    return Omissions.of(job, limits, driver, unread);
   }
 
   String describe() {
     String state =
-        result.isDone()
+        job.result().isDone()
             ? "had ended"
-            : current().failedOver() ? "kept restarting, last for " + lastFailure() : "was running";
-    return "The job \""
-        + probe.plan().graph().getName()
-        + "\" "
-        + state
-        + ":\n"
-        + JobObserver.standing(probe);
+            : job.current().failures() > 0
+                ? "kept restarting, last for " + Words.rootCause(job.lastRestartCause())
+                : "was running";
+    return "The job \"" + name() + "\" " + state + ":\n" + JobObserver.standing(probe);
   }
 
-  private String lastFailure() {
-    try {
-      AccessExecutionGraph graph =
-          cluster.flink().getExecutionGraph(current().id()).get(2, TimeUnit.SECONDS);
-      return StreamSupport.stream(graph.getAllExecutionVertices().spliterator(), false)
-          .flatMap(vertex -> vertex.getExecutionHistory().getHistoricalExecutions().stream())
-          .flatMap(execution -> execution.getFailureInfo().stream())
-          .max(comparingLong(ErrorInfo::getTimestamp))
-          .map(info -> info.getExceptionAsString().lines().findFirst().orElse(""))
-          .orElse("an unknown cause");
-    } catch (InterruptedException | ExecutionException | TimeoutException e) {
-      return "an unknown cause";
+  private List<PlannedFailure> planFailures() {
+    Condition condition = probe.request().condition();
+    Condition.Baseline baseline = condition.baseline();
+    long input = probe.request().observedInput(number);
+    if (input == 0 || !limits.againstRestore().isEmpty()) {
+      return List.of();
+    }
+    if (baseline != null) {
+      return StoredState.plan(
+              job,
+              snapshots,
+              restarts,
+              baseline.folder().resolve(Integer.toString(number)),
+              baseline.storing(),
+              input)
+          .stream()
+          .toList();
+    }
+    return condition.crashes().stream()
+        .filter(crash -> limits.against(crash).isEmpty())
+        .<PlannedFailure>map(crash -> new StagedCrash(job, restarts, limits, crash, input))
+        .toList();
+  }
+
+  private void report() {
+    failures.close();
+    restarts.report();
+    if (leaks != null) {
+      leaks.report();
+    }
+    Observation observed = probe.request().observed();
+    if (observed == null) {
+      RunTraits.of(job, limits, noticed).forEach(probe::report);
+    } else if (probe.isDisrupted() && number < observed.jobs().size()) {
+      RestoreDoubts.of(
+              job,
+              restarts,
+              observed.jobs().get(number),
+              readWhole() && !observed.sinks().isEmpty())
+          .forEach(probe::report);
+    }
+    Throwable failure = job.failure();
+    if (failure != null) {
+      SerializerFailures.report(probe, failure);
+      probe.report(new Evidence.Died(name()));
     }
   }
 
-  long emitted() {
-    return probe.plan().nodes().stream()
-        .filter(Node::isSource)
-        .flatMap(node -> current().instances(node).stream())
-        .mapToLong(OperatorProbe::recordsOut)
-        .sum();
-  }
-
-  // A job that has only just been submitted is not yet known by its id.
-  private CompletableFuture<?> cancel(Submission target) {
-    target.deployment().inFlight().stop();
-    return cluster
-        .flink()
-        .cancelJob(target.deployment().id())
-        .handle(
-            (done, refusal) ->
-                refusal == null || target.ended().isDone() || !cluster.flink().isRunning())
-        .thenComposeAsync(
-            done ->
-                done
-                    ? CompletableFuture.completedFuture(null)
-                    : cancel(target).thenApply(any -> null),
-            task -> TICKER.schedule(task, 1, TimeUnit.MILLISECONDS));
-  }
-
-  private void conclude(@Nullable JobResult outcome, @Nullable Throwable refusal) {
-    try {
-      if (outcome == null) {
-        throw ExceptionUtils.stripCompletionException(requireNonNull(refusal));
-      }
-      JobExecutionResult own = outcome.toJobExecutionResult(loader);
-      result.complete(
-          new JobExecutionResult(own.getJobID(), own.getNetRuntime(), accumulators(own)));
-    } catch (Throwable cause) {
-      if (failure == null && !(cause instanceof JobCancellationException)) {
-        failure = cause;
-      }
-      Throwable reason = failure;
-      if (reason != null) {
-        SerializerFailures.report(probe, reason);
-        onFailure.accept(reason);
-      }
-      result.completeExceptionally(reason == null ? cause : reason);
-    }
-    collected.end(finished());
-  }
-
-  // Flink starts accumulators afresh in a restore, and a test expects them to cover all the input.
-  private Map<String, OptionalFailure<Object>> accumulators(JobExecutionResult last)
-      throws IOException {
-    Map<String, Object> values = new HashMap<>(last.getAllAccumulatorResults());
-    if (probe.deployments().size() > 1) {
-      Map<String, OptionalFailure<Accumulator<?, ?>>> merged = new HashMap<>();
-      probe
-          .deployments()
-          .forEach(
-              deployment ->
-                  deployment
-                      .tasks()
-                      .forEach(task -> AccumulatorHelper.mergeInto(merged, task.accumulators())));
-      merged.forEach(
-          (name, accumulator) -> values.put(name, accumulator.getUnchecked().getLocalValue()));
-    }
-    values.putAll(collected.accumulators());
-    Map<String, OptionalFailure<Object>> all = new HashMap<>();
-    values.forEach((name, value) -> all.put(name, OptionalFailure.of(value)));
-    return all;
+  private String name() {
+    return probe.plan().graph().getName();
   }
 }

@@ -3,18 +3,22 @@ package io.github.flinkverify.datastream.internal.script;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.datastream.internal.failure.FailureQueue;
+import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
+import io.github.flinkverify.datastream.internal.failure.Restarts;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.datastream.internal.probe.JobObserver;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.probe.TaskProbe;
-import io.github.flinkverify.datastream.internal.run.Crashes;
 import io.github.flinkverify.datastream.internal.run.FlinkRun;
-import io.github.flinkverify.datastream.internal.run.WatchedJob;
+import io.github.flinkverify.datastream.internal.run.JobDriver;
+import io.github.flinkverify.datastream.internal.run.TestEnvironment;
+import io.github.flinkverify.datastream.internal.submit.Snapshots;
+import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
 import io.github.flinkverify.datastream.internal.time.ManualClock;
 import io.github.flinkverify.internal.script.Transcript;
 import io.github.flinkverify.spi.text.Words;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,13 +38,12 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptRunner {
 
   private static final long CLOCK_START = Instant.parse("2020-01-01T00:00:00Z").toEpochMilli();
-  private static final Duration FOR_EVER = Duration.ofDays(1);
 
   private final FlinkRun run;
   private final Transcript transcript;
   private final ManualClock clock = new ManualClock(CLOCK_START);
   private final ScriptedJobBuilder wiring;
-  private @Nullable WatchedJob job;
+  private @Nullable ScriptDriver driver;
   private long sent;
 
   /** Something that a step does to the job. */
@@ -77,7 +80,7 @@ public final class ScriptRunner {
     step(
         "advance the clock to " + Words.time(target),
         () -> {
-          crashIfDue(null);
+          crashIfDue(() -> 0);
           // Idleness needs one look to notice a silence, and another to find that it has lasted.
           askGenerators();
           askGenerators();
@@ -93,7 +96,8 @@ public final class ScriptRunner {
             + (parallelism.isPresent() ? " at parallelism " + parallelism.getAsInt() : ""),
         () -> {
           requireRunning();
-          job().crashes().crashNow(parallelism.orElse(job().current().layout().jobParallelism()));
+          crashIfDue(() -> 0);
+          driver().crashAndRestore(parallelism);
           reconnect();
         });
   }
@@ -126,11 +130,15 @@ public final class ScriptRunner {
   }
 
   boolean hasStarted() {
-    return job != null;
+    return driver != null;
   }
 
-  WatchedJob job() {
-    return requireNonNull(job);
+  SubmittedJob job() {
+    return driver().job();
+  }
+
+  private ScriptDriver driver() {
+    return requireNonNull(driver);
   }
 
   void step(String text, Action action) {
@@ -145,14 +153,32 @@ public final class ScriptRunner {
 
   /** Starts the job, if this is the first step. */
   void start() {
-    if (job != null) {
+    if (driver != null) {
       return;
     }
     surfacing(
         () -> {
-          wiring.complete(clock).executeAsync(run.request().test());
-          job = run.jobs().get(run.jobs().size() - 1);
-          job.notice();
+          TestEnvironment environment = wiring.complete();
+          run.started()
+              .driveNextWith(
+                  new JobDriver.Factory() {
+                    @Override
+                    public JobDriver drive(
+                        SubmittedJob job,
+                        FailureQueue failures,
+                        Restarts restarts,
+                        Snapshots snapshots) {
+                      driver = new ScriptDriver(job, failures, restarts, snapshots);
+                      return driver;
+                    }
+
+                    @Override
+                    public ManualClock clock() {
+                      return clock;
+                    }
+                  });
+          // Each step throws the job's failure, so the test has always heard of it.
+          environment.executeAsync(run.request().test()).getJobExecutionResult();
           transcript.step(
               "start, with "
                   + wiring.feeds().stream().map(ScriptedInput::describe).collect(joining(" and ")));
@@ -162,14 +188,18 @@ public final class ScriptRunner {
 
   /** How many records can be sent before the run's condition crashes the job. */
   long recordsUntilCrash() {
-    return Math.max(1, job().crashes().nextAt() - sent);
+    return Math.max(1, driver().nextFailureAt() - sent);
   }
 
   /** Delivers records or a watermark. If a crash is due, it may come after a first delivery. */
   void deliver(int records, Supplier<List<CompletableFuture<?>>> delivery, boolean awaitQuiet)
       throws Exception {
     requireRunning();
-    crashIfDue(job().crashes().replays() ? () -> await(delivery.get()) : null);
+    crashIfDue(
+        () -> {
+          await(delivery.get());
+          return records;
+        });
     List<CompletableFuture<?>> delivered = delivery.get();
     sent += records;
     if (awaitQuiet) {
@@ -190,10 +220,10 @@ public final class ScriptRunner {
     }
   }
 
-  void crashIfDue(Crashes.@Nullable ReplayedWork replayed) throws Exception {
-    while (job().crashes().nextAt() <= sent) {
+  private void crashIfDue(PlannedFailure.ReplayedWork replayed) throws Exception {
+    while (driver().nextFailureAt() <= sent) {
       await(List.of());
-      if (job().crashes().crashNext(replayed)) {
+      if (driver().failNext(sent, replayed)) {
         reconnect();
       }
     }
@@ -210,7 +240,7 @@ public final class ScriptRunner {
     if (!job()
         .current()
         .inFlight()
-        .await(() -> answers.stream().allMatch(Future::isDone) && also.getAsBoolean(), FOR_EVER)) {
+        .await(() -> answers.stream().allMatch(Future::isDone) && also.getAsBoolean())) {
       job().result().get();
       throw new IllegalStateException("The job has ended.");
     }
@@ -281,7 +311,7 @@ public final class ScriptRunner {
 
   private Throwable explain(Throwable failure) {
     return transcript.explain(
-        failure, job == null ? "" : "The operators:\n" + JobObserver.standing(job.probe()));
+        failure, driver == null ? "" : "The operators:\n" + JobObserver.standing(job().probe()));
   }
 
   private static Throwable usersOwn(Throwable failure) {

@@ -3,7 +3,6 @@ package io.github.flinkverify.datastream.internal.script;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.run.FlinkRun;
 import io.github.flinkverify.datastream.internal.run.TestEnvironment;
-import io.github.flinkverify.datastream.internal.time.ManualClock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -102,6 +101,7 @@ public final class ScriptedJobBuilder {
           "The main returned without executing a job from getExecutionEnvironment().");
     }
     environment.beforeCompiling(null);
+    run.started().review(environment.getStreamGraph(false));
     for (Transformation<?> step : reachable()) {
       if (step instanceof SourceTransformation || step instanceof LegacySourceTransformation) {
         realSources.add(step);
@@ -162,7 +162,7 @@ public final class ScriptedJobBuilder {
   }
 
   /** Finishes the job, and returns the environment to execute. */
-  TestEnvironment complete(ManualClock clock) {
+  TestEnvironment complete() {
     if (!unreplaced().isEmpty()) {
       throw new IllegalStateException(
           "These sources and sinks would run for real: "
@@ -181,7 +181,7 @@ public final class ScriptedJobBuilder {
     job.configure(Configuration.fromMap(Map.of("restart-strategy.type", "none")));
     job.setRuntimeMode(RuntimeExecutionMode.STREAMING);
     job.getCheckpointConfig().disableCheckpointing();
-    job.useClock(clock);
+
     return job;
   }
 

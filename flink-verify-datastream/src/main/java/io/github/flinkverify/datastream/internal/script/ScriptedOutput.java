@@ -24,6 +24,7 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
+import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.jspecify.annotations.Nullable;
 
 /** One output of a scripted job: what has come out and has not been taken. */
@@ -34,6 +35,7 @@ public final class ScriptedOutput<T> {
   private final TypeInformation<T> type;
   private final List<Emitted<T>> untaken = new ArrayList<>();
   private final Transformation<?> sink;
+  private final boolean merged;
   private @Nullable TypeSerializer<T> serializer;
   private @Nullable CollectedOutput collectedOutput;
   private int shown;
@@ -48,8 +50,11 @@ public final class ScriptedOutput<T> {
     // A keyed stream would make the sink keyed too.
     DataStream<T> plain =
         new DataStream<>(stream.getExecutionEnvironment(), stream.getTransformation());
+    // A union's inputs may differ in parallelism, and a forward edge would tie them all to the
+    // sink's.
+    merged = stream.getTransformation() instanceof UnionTransformation;
     sink =
-        plain
+        (merged ? plain.global() : plain)
             .transform(name, TypeInformation.of(Object.class), new CollectingSink.Placeholder<>())
             .getTransformation();
   }
@@ -69,7 +74,8 @@ public final class ScriptedOutput<T> {
     while (input instanceof SideOutputTransformation) {
       input = input.getInputs().get(0);
     }
-    sink.setParallelism(input.getParallelism(), input.isParallelismConfigured());
+    sink.setParallelism(
+        merged ? 1 : input.getParallelism(), merged || input.isParallelismConfigured());
     serializer = type.createSerializer(environment.getConfig().getSerializerConfig());
   }
 

@@ -119,6 +119,16 @@ public final class SourceLog<E> {
     }
   }
 
+  /** Forgets all, for a source that goes back by itself. */
+  public synchronized void clear() {
+    entries.clear();
+    firstDigest = null;
+    dropped = 0;
+    forwarded = 0;
+    sourceAt = 0;
+    forwardedAtCheckpoint = 0;
+  }
+
   /** Lets go of each entry once it has reached the job, since no failure is to come. */
   public synchronized void stopKeeping() {
     keeping = false;

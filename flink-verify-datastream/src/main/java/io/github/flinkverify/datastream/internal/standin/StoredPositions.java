@@ -27,6 +27,11 @@ public final class StoredPositions {
     return !assigned || (snapshotted && !moved);
   }
 
+  /** Whether a checkpoint has shown that it does store a position. */
+  public boolean hasMoved() {
+    return moved;
+  }
+
   /** Whether a checkpoint has held any split of a reader's. */
   public boolean storedAny() {
     return storedAny || !snapshotted;

@@ -1,4 +1,4 @@
-package io.github.flinkverify.datastream.internal.run;
+package io.github.flinkverify.datastream.internal.baseline;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,0 +1,5 @@
+/** The check {@code resource-leak}. */
+@NullMarked
+package io.github.flinkverify.internal.check.resourceleak;
+
+import org.jspecify.annotations.NullMarked;

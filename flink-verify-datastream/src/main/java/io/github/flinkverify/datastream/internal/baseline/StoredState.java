@@ -1,0 +1,271 @@
+package io.github.flinkverify.datastream.internal.baseline;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
+import io.github.flinkverify.datastream.internal.failure.Restarts;
+import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.UserValues;
+import io.github.flinkverify.datastream.internal.output.CollectedOutput;
+import io.github.flinkverify.datastream.internal.pace.InputPosition;
+import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.probe.Deployment;
+import io.github.flinkverify.datastream.internal.probe.JobProbe;
+import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
+import io.github.flinkverify.datastream.internal.probe.StagedCheckpoint;
+import io.github.flinkverify.datastream.internal.probe.Watermarks;
+import io.github.flinkverify.datastream.internal.state.StateValues;
+import io.github.flinkverify.datastream.internal.submit.Snapshots;
+import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
+import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.spi.Condition;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Words;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.StreamCorruptedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.util.InstantiationUtil;
+import org.jspecify.annotations.Nullable;
+
+/** One job's part of an upgrade baseline: a savepoint, and a description of the state in it. */
+public final class StoredState implements PlannedFailure {
+
+  private static final String SAVEPOINT = "savepoint";
+  private static final String DESCRIPTION = "state.bin";
+
+  private final SubmittedJob job;
+  private final JobProbe probe;
+  private final Snapshots snapshots;
+  private final Restarts restarts;
+  private final Path folder;
+  private final @Nullable StateSchema stored;
+  private final InputPosition position;
+
+  private StoredState(
+      SubmittedJob job,
+      Snapshots snapshots,
+      Restarts restarts,
+      Path folder,
+      @Nullable StateSchema stored,
+      InputPosition position) {
+    this.job = job;
+    this.probe = job.probe();
+    this.snapshots = snapshots;
+    this.restarts = restarts;
+    this.folder = folder;
+    this.stored = stored;
+    this.position = position;
+  }
+
+  /**
+   * Plans to store a baseline in mid-input, or to restore one where it was stored, unless it is
+   * damaged.
+   */
+  public static Optional<PlannedFailure> plan(
+      SubmittedJob job,
+      Snapshots snapshots,
+      Restarts restarts,
+      Path folder,
+      boolean storing,
+      long input) {
+    if (storing) {
+      return Optional.of(
+          new StoredState(
+              job,
+              snapshots,
+              restarts,
+              folder,
+              null,
+              new InputPosition(Condition.Baseline.records(input))));
+    }
+    try {
+      Path metadata = folder.resolve(SAVEPOINT).resolve("_metadata");
+      if (!Files.isRegularFile(metadata)) {
+        throw new NoSuchFileException(metadata.toString());
+      }
+      StateSchema stored = StateSchema.read(Files.readAllBytes(folder.resolve(DESCRIPTION)));
+      return Optional.of(new StoredState(job, snapshots, restarts, folder, stored, stored.cut()));
+    } catch (IOException e) {
+      job.probe()
+          .report(
+              new Evidence.Mismatch(
+                  job.probe().plan().graph().getName(),
+                  null,
+                  true,
+                  "The baseline is incomplete or damaged: " + e,
+                  "take it from version control again."));
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public InputPosition position() {
+    return position;
+  }
+
+  @Override
+  public Omission missed(String reason) {
+    return Omission.inconclusive(Check.UPGRADE, reason);
+  }
+
+  @Override
+  public void stage(long records, ReplayedWork replayed) throws Exception {
+    Deployment deployment = job.current();
+    deployment.stage(new StagedCheckpoint(StagedCheckpoint.Kind.LAST, false));
+    // The canonical format is the one that either state backend can restore, but async state
+    // refuses it.
+    boolean async =
+        probe.plan().nodes().stream()
+            .flatMap(node -> deployment.instances(node).stream())
+            .anyMatch(instance -> Operators.hasAsyncState(instance.operator()));
+    String savepoint =
+        snapshots.savepoint(async ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL);
+    deployment.stage(StagedCheckpoint.ORDINARY);
+    if (savepoint == null || !snapshots.notifyComplete(savepoint)) {
+      return;
+    }
+    if (stored == null) {
+      Folders.copy(Snapshots.folder(savepoint), folder.resolve(SAVEPOINT));
+      InputPosition reached = new InputPosition(records, deployment.pacer().position().bySource());
+      Files.write(
+          folder.resolve(DESCRIPTION), StateSchema.of(probe.plan(), deployment, reached).write());
+    } else {
+      restore(stored, Snapshots.folder(savepoint), records);
+    }
+  }
+
+  /**
+   * Has the job, which stands where the baseline was taken, go on from that in place of its own
+   * state.
+   */
+  private void restore(StateSchema schema, Path today, long records) throws Exception {
+    List<Evidence.Mismatch> misfits = schema.misfits(probe.plan(), job.current(), job.loader());
+    misfits.forEach(probe::report);
+    if (misfits.stream().anyMatch(Evidence.Mismatch::fatal)) {
+      job.fail(new IllegalStateException("The job cannot be restored from its baseline."));
+      return;
+    }
+    Map<List<String>, List<Long>> built = digests();
+    Path savepoint;
+    try {
+      savepoint =
+          SavepointMerge.withTodaysTransactions(
+              snapshots, probe.plan(), folder.resolve(SAVEPOINT), today);
+    } catch (EOFException | StreamCorruptedException | IllegalStateException e) {
+      probe.report(
+          new Evidence.Mismatch(
+              probe.plan().graph().getName(),
+              null,
+              true,
+              "The baseline is incomplete or damaged: " + e,
+              "take it from version control again."));
+      job.fail(e);
+      return;
+    }
+    probe.collectedOutputs().values().forEach(CollectedOutput::commitAll);
+    probe.report(
+        new Evidence.Applied(
+            "",
+            Check.UPGRADE.id(),
+            "",
+            "a restore from the baseline, " + Words.count(records, "record") + " into the input"));
+    restarts.restart(
+        Restarts.Ending.STOP,
+        new Restarts.RestorePoint(null, Watermarks.of(job.current()), records),
+        job.current().layout(),
+        SavepointRestoreSettings.forPath(Snapshots.path(savepoint), false));
+    if (!job.awaitQuiet()) {
+      reportFailedRestore();
+      return;
+    }
+    Map<List<String>, List<Long>> restored = digests();
+    built.forEach(
+        (state, digests) -> {
+          List<Long> other = restored.get(state);
+          // A state that the baseline does not have is new, and starts empty.
+          if (other != null && !other.equals(digests) && !other.equals(List.of(0L, 0L))) {
+            boolean sameKeys = other.get(0).equals(digests.get(0));
+            probe.report(
+                new Evidence.Mismatch(
+                    state.get(0),
+                    state.get(1),
+                    false,
+                    sameKeys
+                        ? "The keys are the same and the values are not, as when an enum stored by position is reordered."
+                        : "It is stored under other keys than today's job uses.",
+                    sameKeys
+                        ? "keep the stored form of the type as it was, and add enum constants at the end."
+                        : "keep the key as it was, or migrate the state."));
+          }
+        });
+  }
+
+  private void reportFailedRestore() {
+    Throwable failure = job.result().handle((result, cause) -> cause).join();
+    Optional<String> operator =
+        job.current().tasks().stream().flatMap(task -> task.failedAt().stream()).findFirst();
+    if (job.failure() != null) {
+      Throwable root = Words.rootCause(failure);
+      probe.report(
+          new Evidence.Mismatch(
+              operator.orElse(probe.plan().graph().getName()),
+              null,
+              true,
+              "The restore fails with " + root,
+              "keep the stored types as they were."));
+    }
+  }
+
+  // A value can come back in another form than it was put in, as SQL's rows come back binary.
+  private static Object asRestored(TypeSerializer<Object> serializer, Object value) {
+    try {
+      return InstantiationUtil.deserializeFromByteArray(
+          serializer, InstantiationUtil.serializeToByteArray(serializer, value));
+    } catch (IOException | RuntimeException e) {
+      // The serialization check names such a type.
+      return value;
+    }
+  }
+
+  /** By operator and state, a digest of the keys and one of the keys with their values. */
+  private Map<List<String>, List<Long>> digests() {
+    Map<List<String>, List<Long>> digests = new LinkedHashMap<>();
+    for (Node node : probe.plan().nodes()) {
+      for (OperatorProbe instance :
+          node.isSource() || probe.plan().isSink(node)
+              ? List.<OperatorProbe>of()
+              : job.current().instances(node)) {
+        for (StateValues.Named state : StateValues.of(instance.operator())) {
+          TypeSerializer<Object> serializer = state.serializer().duplicate();
+          long keys =
+              state.entries().get().mapToLong(entry -> UserValues.digest(entry.key())).sum();
+          long values =
+              state
+                  .entries()
+                  .get()
+                  .mapToLong(
+                      entry ->
+                          UserValues.digest(
+                              Arrays.asList(entry.key(), asRestored(serializer, entry.value()))))
+                  .sum();
+          digests.merge(
+              List.of(node.label(), state.name()),
+              List.of(keys, values),
+              (a, b) -> List.of(a.get(0) + b.get(0), a.get(1) + b.get(1)));
+        }
+      }
+    }
+    return digests;
+  }
+}

@@ -1,0 +1,125 @@
+package io.github.flinkverify.datastream.internal.script;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.failure.FailureQueue;
+import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
+import io.github.flinkverify.datastream.internal.failure.Restarts;
+import io.github.flinkverify.datastream.internal.output.CollectedOutput;
+import io.github.flinkverify.datastream.internal.plan.JobPlan;
+import io.github.flinkverify.datastream.internal.plan.Layout;
+import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.probe.Deployment;
+import io.github.flinkverify.datastream.internal.run.JobDriver;
+import io.github.flinkverify.datastream.internal.submit.Snapshots;
+import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
+import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Drives a job whose input comes from a script's steps. Its failures come between them. */
+final class ScriptDriver implements JobDriver {
+  private final SubmittedJob job;
+  private final FailureQueue failures;
+  private final Restarts restarts;
+  private final Snapshots snapshots;
+
+  ScriptDriver(SubmittedJob job, FailureQueue failures, Restarts restarts, Snapshots snapshots) {
+    this.job = job;
+    this.failures = failures;
+    this.restarts = restarts;
+    this.snapshots = snapshots;
+  }
+
+  SubmittedJob job() {
+    return job;
+  }
+
+  @Override
+  public void deploying(Deployment deployment) {
+    PlannedFailure next = failures.next();
+    if (next != null && next.isEarly()) {
+      job.probe().collectedOutputs().values().forEach(CollectedOutput::withhold);
+    }
+    // A source of the job's own must not end before the script does, or no checkpoint could follow.
+    deployment.pacer().cutAt(null, true);
+  }
+
+  @Override
+  public void commit() throws Exception {
+    if (job.awaitQuiet()) {
+      snapshots.checkpoint();
+    }
+  }
+
+  @Override
+  public Optional<String> finishInput() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Omission> againstReordering() {
+    return Optional.of(
+        Omission.inapplicable(Check.ORDERING, "the script fixes the order of arrival"));
+  }
+
+  /** How many records come before the next planned failure, or MAX_VALUE. */
+  long nextFailureAt() {
+    PlannedFailure next = failures.next();
+    return next == null ? Long.MAX_VALUE : next.isEarly() ? 0 : next.position().records();
+  }
+
+  /**
+   * Carries out the next planned failure on the quiet job, and returns whether the job was
+   * restarted.
+   */
+  boolean failNext(long sent, PlannedFailure.ReplayedWork replayed) throws InterruptedException {
+    Deployment before = job.current();
+    failures.stageNext(sent, replayed);
+    return !before.equals(job.current());
+  }
+
+  /**
+   * Takes a checkpoint, kills the quiet job, and restores it, at a job-wide parallelism if one is
+   * given.
+   */
+  void crashAndRestore(OptionalInt parallelism) throws Exception {
+    Layout layout =
+        parallelism.isPresent() ? rescaled(parallelism.getAsInt()) : job.current().layout();
+    job.probe().report(new Evidence.Checkpointed(job.probe().plan().graph().getName()));
+    Restarts.RestorePoint point = restarts.checkpoint(true, true);
+    if (point != null) {
+      restarts.restart(Restarts.Ending.DEATH, point, layout);
+    }
+  }
+
+  private Layout rescaled(int parallelism) {
+    JobPlan plan = job.probe().plan();
+    Layout layout = Layout.rescaled(plan, parallelism, node -> false);
+    List<Node> heldBack = layout.heldBack();
+    if (parallelism != plan.parallelism() && (!layout.isRescaled() || !heldBack.isEmpty())) {
+      throw new IllegalArgumentException(
+          "The job cannot be restored at parallelism "
+              + parallelism
+              + ": "
+              + (heldBack.isEmpty()
+                  ? "each of its operators has a parallelism of its own, or is chained to an input, which keeps its partitions."
+                  : "\""
+                      + heldBack.get(0).label()
+                      + "\" is tied by a forward edge or by its maximum parallelism."));
+    }
+    if (layout.slots() > job.freeSlots()) {
+      throw new SetupException(
+          "At that parallelism the job needs "
+              + Words.count(layout.slots(), "slot")
+              + ", and has "
+              + job.freeSlots()
+              + ". "
+              + job.cluster().slotAdvice());
+    }
+    return layout;
+  }
+}
