@@ -12,8 +12,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.util.TestStreamEnvironment;
@@ -148,6 +150,28 @@ class SharedStateTest {
       assertThat(env.getParallelism()).isEqualTo(1);
       assertThat(env.getConfig().isObjectReuseEnabled()).isFalse();
       assertThat(Counting.sound(env)).contains(TOTAL);
+    }
+  }
+
+  @Test
+  void aJobThatIsBuiltInTheClassesSetUpRunsAgain() throws Exception {
+    LaunchedClass.of(BuiltOnce.class).one("sound").clean(RECOVERY);
+  }
+
+  static class BuiltOnce {
+    private static final Queue<Integer> OUTPUT = new ConcurrentLinkedQueue<>();
+    private static StreamExecutionEnvironment env;
+
+    @BeforeAll
+    static void buildIt() {
+      env = getExecutionEnvironment();
+      Counting.ones(env).keyBy(one -> 0).reduce(Integer::sum).map(sum -> OUTPUT.add(sum));
+    }
+
+    @PipelineTest
+    void sound() throws Exception {
+      env.execute();
+      assertThat(OUTPUT).contains(TOTAL);
     }
   }
 

@@ -40,6 +40,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
   private static final String TARGET = "flink-verify";
 
   private final @Nullable Supplier<Cluster> cluster;
+  private final PendingSteps pending = new PendingSteps(transformations);
   private @Nullable FlinkRun run;
   private @Nullable Integer askedParallelism;
   private int defaultParallelism;
@@ -74,15 +75,21 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
       askedParallelism = super.getParallelism();
     }
     run = owner;
+    pending.moveTo(owner.request());
     owner.noteEnvironment();
     apply(parallelismIn(owner));
   }
 
-  /** Every step of a job asks for this as it is added. */
   @Override
   public int getParallelism() {
     currentRun();
     return super.getParallelism();
+  }
+
+  @Override
+  public void addOperator(Transformation<?> step) {
+    currentRun();
+    super.addOperator(step);
   }
 
   @Override
@@ -101,6 +108,7 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
         join(next);
       } else if (run != null) {
         run = null;
+        pending.moveTo(null);
         apply(requireNonNullElse(askedParallelism, defaultParallelism));
       }
     }
@@ -157,7 +165,8 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
 
   @Override
   public void configure(ReadableConfig options, ClassLoader loader) {
-    int before = super.getParallelism();
+    // Flink's constructor calls this, before any field here is set.
+    int before = defaultParallelism == 0 ? super.getParallelism() : getParallelism();
     super.configure(options, loader);
     if (super.getParallelism() != before) {
       setParallelism(super.getParallelism());
@@ -169,12 +178,23 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
     if (beforeCompiling != null) {
       beforeCompiling.accept(this);
     }
+    return compile(() -> super.getStreamGraph(clearTransformations));
+  }
+
+  /** SQL's planner comes this way. */
+  @Override
+  public StreamGraph generateStreamGraph(List<Transformation<?>> steps) {
+    return compile(() -> super.generateStreamGraph(steps));
+  }
+
+  /** Refuses a job before it starts, if it cannot run at a parallelism that it did not ask for. */
+  private StreamGraph compile(Supplier<StreamGraph> compiler) {
     FlinkRun owner = currentRun();
     if (owner == null || getParallelism() == requireNonNullElse(askedParallelism, 1)) {
-      return super.getStreamGraph(clearTransformations);
+      return compiler.get();
     }
     try {
-      StreamGraph graph = super.getStreamGraph(clearTransformations);
+      StreamGraph graph = compiler.get();
       for (StreamNode node : graph.getStreamNodes()) {
         if (Contexts.exceedsMaxParallelism(node)) {
           throw new UnsupportedOperationException(
