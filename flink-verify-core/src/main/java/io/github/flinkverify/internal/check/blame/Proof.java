@@ -90,7 +90,12 @@ public final class Proof {
         || !OutputChange.between(test.observation(), test.plain().observation()).isEmpty()) {
       return Optional.empty();
     }
-    FinishedRun again = test.run(condition.with(Condition.Change.EXPLAINING));
+    // What each instance emits for itself, such as a subtotal, rightly changes with their number.
+    List<Condition.Crash> unscaled =
+        condition.crashes().stream()
+            .filter(crash -> crash.rescale() == Condition.Rescale.SAME)
+            .toList();
+    FinishedRun again = test.run(condition.withCrashes(unscaled).with(Condition.Change.EXPLAINING));
     List<OutputChange> changes =
         OutputChange.between(test.plain().observation(), again.observation());
     List<Evidence.UnsavedField> unsaved = again.observation().evidence(Evidence.UnsavedField.class);

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.failure;
 
+import io.github.flinkverify.datastream.internal.flink.CheckpointTiming;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
 import io.github.flinkverify.datastream.internal.plan.Layout;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
@@ -104,7 +106,9 @@ public final class Restarts {
         new StagedCheckpoint(
             notified ? StagedCheckpoint.Kind.LAST : StagedCheckpoint.Kind.LAST_UNNOTIFIED,
             last && !notified));
-    String path = take();
+    // An unaligned checkpoint makes a rescaled task replace its inputs, and our taps with them.
+    boolean aligned = notified && CheckpointTiming.isUnaligned(probe.plan().graph());
+    String path = aligned ? snapshots.savepoint(SavepointFormatType.NATIVE) : take();
     if (path == null || !(notified ? snapshots.notifyComplete(path) : job.awaitQuiet())) {
       return null;
     }

@@ -94,10 +94,14 @@ final class Omissions {
             .filter(Node::isSource)
             .flatMap(node -> probe.instances(node).stream())
             .allMatch(source -> source.recordsOut() == 0);
+    String nothingToRestore =
+        job.failure() != null
+            ? "the job dies without being failed"
+            : noInput && !probe.plan().isBatch() ? "the job read no input" : null;
     List<Omission> noRestore =
-        noInput && !probe.plan().isBatch()
-            ? RestoreLimits.noRestore(Omission.Cause.INCONCLUSIVE, "the job read no input")
-            : limits.againstRestore();
+        nothingToRestore == null
+            ? limits.againstRestore()
+            : RestoreLimits.noRestore(Omission.Cause.INCONCLUSIVE, nothingToRestore);
     omissions.addAll(noRestore);
     if (noRestore.isEmpty()) {
       Stream.of(Condition.Crash.Kind.values())
