@@ -25,8 +25,8 @@ final class SharedFields {
   private final Set<Object> usedByOtherTests = Collections.newSetFromMap(new IdentityHashMap<>());
   private final FieldValues beforeFirstRun;
   private final Map<FieldValues.Place, Long> risingCounters = new HashMap<>();
-  private @Nullable FieldValues afterFirstRun;
-  private boolean passedAgain;
+  private @Nullable FieldValues kept;
+  private int passes;
 
   SharedFields(Class<?> testClass, List<Object> instances) {
     this.testClass = testClass;
@@ -45,14 +45,17 @@ final class SharedFields {
 
   /** A static field that holds no collection stays: it may hold what is started only once. */
   void beforeRerun() {
-    if (afterFirstRun == null) {
-      afterFirstRun = new FieldValues(testClass, owners);
+    if (kept == null) {
+      kept = new FieldValues(testClass, owners);
     }
     putBack(beforeFirstRun, value -> value.kind() == FieldValues.Kind.DATA);
   }
 
   void afterRun(boolean passed) {
-    passedAgain |= passed && afterFirstRun != null;
+    if (passed && ++passes == 1) {
+      // Later tests build on a run that passed, as they would without flink-verify.
+      kept = null;
+    }
     risingCounters
         .entrySet()
         .removeIf(counter -> number(counter.getKey().read().get()) <= counter.getValue());
@@ -63,12 +66,12 @@ final class SharedFields {
    * A counter that rises in each run, and does no harm by it, makes names that must stay unique.
    */
   void close() {
-    if (afterFirstRun != null) {
+    if (kept != null) {
       Map<FieldValues.Place, @Nullable Object> sequences = new HashMap<>();
-      if (passedAgain) {
+      if (passes > 1) {
         risingCounters.keySet().forEach(place -> sequences.put(place, place.read().get()));
       }
-      putBack(afterFirstRun, value -> true);
+      putBack(kept, value -> true);
       sequences.forEach((place, last) -> place.write().accept(last));
     }
     synchronized (OPEN) {

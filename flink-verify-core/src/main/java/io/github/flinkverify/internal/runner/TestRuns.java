@@ -14,7 +14,8 @@ import org.opentest4j.TestAbortedException;
 
 /**
  * Runs one test as often as its verdict needs. Each further run finds the test's fields as the
- * first did, and once this is closed they are as the first run left them.
+ * first did, and once this is closed they are as the first run that passed left them, or else the
+ * very first.
  */
 public final class TestRuns implements AutoCloseable {
   private final RepeatableTest test;

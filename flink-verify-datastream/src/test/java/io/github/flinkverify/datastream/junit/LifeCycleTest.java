@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkverify.PipelineTest;
 import io.github.flinkverify.datastream.Launched;
 import io.github.flinkverify.internal.verdict.Outcome;
+import io.github.flinkverify.spi.observation.Omission;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -279,6 +281,27 @@ class LifeCycleTest {
       if (!Counting.faulty().contains(TOTAL)) {
         throw new TimeoutException("as @Timeout throws it");
       }
+    }
+  }
+
+  @Test
+  void aTestThatFailsOnlyWhileItIsWatchedPassesUnchecked() throws Exception {
+    Launched launched = LaunchedClass.of(SeesTheProbes.class).one("sound").passed();
+
+    assertThat(launched.outcomes(RECOVERY))
+        .extracting(Outcome::cause)
+        .containsExactly(Omission.Cause.OWN_FAILURE);
+  }
+
+  static class SeesTheProbes {
+    @PipelineTest
+    void sound() throws Exception {
+      List<String> stacks =
+          StreamExecutionEnvironment.getExecutionEnvironment()
+              .fromData(1)
+              .map(any -> Arrays.toString(new Throwable().getStackTrace()))
+              .executeAndCollect(1);
+      assertThat(stacks).singleElement().asString().doesNotContain(".internal.probe.");
     }
   }
 

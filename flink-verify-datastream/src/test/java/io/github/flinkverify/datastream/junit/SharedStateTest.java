@@ -69,6 +69,29 @@ class SharedStateTest {
   }
 
   @Test
+  void aLaterTestBuildsOnTheRunThatPassed() throws Exception {
+    LaunchedClass launched = LaunchedClass.of(SerialInOrder.class);
+
+    launched.one("load").passed();
+    launched.one("query").passed();
+  }
+
+  @TestMethodOrder(MethodOrderer.MethodName.class)
+  static class SerialInOrder {
+    private static final List<Integer> ROWS = new ArrayList<>();
+
+    @PipelineTest
+    void load() throws Exception {
+      ROWS.addAll(Counting.sound(getExecutionEnvironment().setMaxParallelism(1)));
+    }
+
+    @Test
+    void query() {
+      assertThat(ROWS).hasSize(TOTAL);
+    }
+  }
+
+  @Test
   void aStaticSetThatNothingClearsHidesNoFault() throws Exception {
     LaunchedClass.of(NeverCleared.class).one("faulty").error(RECOVERY);
   }

@@ -46,6 +46,12 @@ final class AdoptedJobs {
     JobClient job =
         run.environment(new Configuration(), cluster == null ? null : () -> cluster)
             .executeAsync(graph);
+    if (own != null) {
+      // The test may ask its cluster about the job at once.
+      for (WatchedJob started : run.jobs()) {
+        started.submitted().awaitSubmission();
+      }
+    }
     noticeFailures();
     return job;
   }
@@ -77,7 +83,7 @@ final class AdoptedJobs {
   @SuppressWarnings("ReferenceEquality")
   private boolean isTheTestsCopy(JobID asked) {
     return run.jobs().stream()
-        .flatMap(job -> job.probe().deployments().stream())
+        .flatMap(job -> job.submitted().probe().deployments().stream())
         .anyMatch(deployment -> deployment.id().equals(asked) && deployment.id() != asked);
   }
 

@@ -208,9 +208,11 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
       return graph;
     } catch (UnsupportedOperationException e) {
       // So Flink refuses forward() between unequal operators. The test may now run at its own.
-      owner.report(
-          Omission.unsupported(
-              Check.PARALLELISM, "the job cannot start at parallelism " + getParallelism()));
+      if (!owner.request().parallelismChosen()) {
+        owner.report(
+            Omission.unsupported(
+                Check.PARALLELISM, "the job cannot start at parallelism " + getParallelism()));
+      }
       transformations.clear();
       throw e;
     }

@@ -56,6 +56,7 @@ public final class SubmittedJob {
   private Consumer<Deployment> beforeDeploying = deployment -> {};
   private Consumer<Throwable> onFailure = cause -> {};
   private volatile @Nullable Deployment current;
+  private volatile CompletableFuture<?> accepted = CompletableFuture.completedFuture(null);
   private volatile CompletableFuture<?> ended = CompletableFuture.completedFuture(null);
   private volatile boolean killed;
   private volatile boolean cancelled;
@@ -154,6 +155,11 @@ public final class SubmittedJob {
                     && (deployment.inFlight().isQuiet() || deployment.failedOver()));
   }
 
+  /** Waits until the cluster has accepted or refused the job. */
+  public void awaitSubmission() throws InterruptedException, ExecutionException {
+    accepted.handle((done, refusal) -> true).get();
+  }
+
   /** Submits the job under a new id, from a checkpoint or savepoint if one is given. */
   public synchronized void deploy(
       Layout layout, Watermarks watermarks, @Nullable SavepointRestoreSettings from)
@@ -175,9 +181,10 @@ public final class SubmittedJob {
     Future<?> ticks =
         TICKER.scheduleWithFixedDelay(
             () -> current().tick(), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    accepted = Graphs.submit(cluster.flink(), graph);
     ended =
-        Graphs.submit(cluster.flink(), graph)
-            .thenCompose(accepted -> cluster.flink().requestJobResult(id))
+        accepted
+            .thenCompose(done -> cluster.flink().requestJobResult(id))
             .whenComplete(
                 (outcome, refusal) -> {
                   ticks.cancel(false);
