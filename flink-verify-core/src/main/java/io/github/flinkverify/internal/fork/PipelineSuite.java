@@ -1,6 +1,5 @@
 package io.github.flinkverify.internal.fork;
 
-
 import io.github.flinkverify.PipelineTest;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.TagFilter;

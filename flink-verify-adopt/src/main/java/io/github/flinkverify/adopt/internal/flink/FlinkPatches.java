@@ -1,6 +1,5 @@
 package io.github.flinkverify.adopt.internal.flink;
 
-
 import io.github.flinkverify.adopt.internal.bytecode.MethodPatch;
 import io.github.flinkverify.spi.SetupException;
 import java.util.List;
