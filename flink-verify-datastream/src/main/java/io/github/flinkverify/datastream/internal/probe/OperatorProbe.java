@@ -1,5 +1,7 @@
 package io.github.flinkverify.datastream.internal.probe;
 
+import io.github.flinkverify.datastream.internal.flink.ForStTables;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.Check;
@@ -214,7 +216,8 @@ public final class OperatorProbe {
 
   void open() throws Exception {
     JobProbe job = task.job();
-    timers = States.timers(operator());
+    ForStTables.keepOpen(operator(), task.task());
+timers = States.timers(operator());
     keyed = States.isKeyed(operator()) && !job.plan().isBatch();
     asyncState = Operators.hasAsyncState(operator());
 
