@@ -44,12 +44,15 @@ public record Launched(Verdict verdict, Throwable failure) {
         LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectMethod(fixture, test));
     // JUnit cannot list its parameters, so options under a prefix are found only among these.
-settings.forEach((name, value) -> System.setProperty("flink-verify." + name, value));
+    settings.forEach((name, value) -> System.setProperty("flink-verify." + name, value));
     Ending ending = new Ending();
     try (AutoCloseable subscription = Verdicts.listen(ending)) {
       LauncherFactory.create().execute(request.build(), ending);
     } catch (Exception e) {
-      throw new AssertionError(e); } finally { settings.keySet().forEach(name -> System.clearProperty("flink-verify." + name)); }
+      throw new AssertionError(e);
+    } finally {
+      settings.keySet().forEach(name -> System.clearProperty("flink-verify." + name));
+    }
     return new Launched(ending.verdict, ending.failure);
   }
 

@@ -16,9 +16,13 @@ import io.github.flinkverify.datastream.checks.Streams.Event;
 import java.io.IOException;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.types.Value;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,7 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SerializationTest {
 
   @ParameterizedTest
-  @ValueSource(strings = {"lossyRecordBetweenTasks", "lossyValueInState"})
+  @ValueSource(
+      strings = {"lossyRecordBetweenTasks", "lossyValueInState", "lossyRecordInASideOutput"})
   void aValueThatComesBackUnequalIsAnError(String job) {
     assertThat(Launched.standard(Jobs.class, job).error(Check.SERIALIZATION).message())
         .contains("Price", "does not survive", "cents");
@@ -105,6 +110,27 @@ class SerializationTest {
                         }
                       })
                   .uid("prices")));
+    }
+
+    @PipelineTest
+    void lossyRecordInASideOutput() throws Exception {
+      OutputTag<Price> prices = new OutputTag<>("prices", TypeInformation.of(Price.class));
+      assertEquals(
+          4,
+          total(
+              env()
+                  .fromData(steady(4, 2))
+                  .process(
+                      new ProcessFunction<Event, Event>() {
+                        @Override
+                        public void processElement(
+                            Event event, Context context, Collector<Event> out) {
+                          context.output(prices, Price.of(event));
+                        }
+                      })
+                  .getSideOutput(prices)
+                  .rebalance()
+                  .map(price -> at(0))));
     }
 
     @PipelineTest

@@ -2,19 +2,24 @@ package io.github.flinkverify.architecture;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LayeringTest {
 
   private static final String OURS = "io.github.flinkverify";
+  private static final String INTERNAL = OURS + ".internal";
+  private static final String REFLECT = INTERNAL + ".reflect.Reflect";
   private static final Path ROOT = Path.of("../..");
   private static final Map<String, JavaClasses> IMPORTED = new ConcurrentHashMap<>();
 
@@ -128,19 +135,24 @@ class LayeringTest {
   void onlyTheForkAndTheExtensionTouchTheStandardStreams(String module) {
     noClasses()
         .that()
-        .resideOutsideOfPackages(OURS + ".fork..", OURS + ".junit", OURS + ".maven")
+        .resideOutsideOfPackages(INTERNAL + ".fork..", INTERNAL + ".junit", OURS + ".maven..")
         .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
         .check(classes(module));
   }
 
   @Test
-  void checksKnowOnlyObservationsAndFindings() {
+  void aBuiltInCheckUsesOnlyWhatAUsersCheckCan() {
     noClasses()
         .that()
-        .resideInAnyPackage(OURS + ".check", OURS + ".observation", OURS + ".finding")
+        .resideInAnyPackage(INTERNAL + ".check..", OURS + ".spi..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(OURS + ".verify", OURS + ".junit", OURS + ".fork..", "org.junit..")
+        .resideInAnyPackage(
+            INTERNAL + ".runner",
+            INTERNAL + ".junit",
+            INTERNAL + ".fork..",
+            INTERNAL + ".verdict",
+            "org.junit..")
         .check(classes("core"));
   }
 
@@ -149,16 +161,95 @@ class LayeringTest {
   void anEnginesPrivateMembersAreReachedFromOnePackage(String module) {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..internals", "..kafka.source")
+        .resideOutsideOfPackages("..internal.flink", "..internal.spark", "..adopt.internal.junit4")
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(
-                "a member is reached by its name",
+                "a member is reached by reflection",
                 call ->
-                    call.getName().startsWith("getDeclared")
-                        || (call.getTargetOwner().getName().equals(OURS + ".engine.Reflect")
-                            && !call.getName().equals("isA"))))
+                    call.getName().startsWith("getDeclaredField")
+                        || call.getName().startsWith("getDeclaredMethod")
+                        || call.getTargetOwner().getName().equals(REFLECT)))
         .check(classes(module));
+  }
+
+  // What is looked up by its name at the point of use is not resolved at start-up, and may be null
+  // for being missing.
+  @ParameterizedTest
+  @ValueSource(strings = {"datastream", "table", "kafka"})
+  void flinksPrivateNamesAreDeclared(String module) {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("JdkThreads")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "a name is looked up where it is used",
+                call ->
+                    call.getTargetOwner().getName().equals(REFLECT)
+                        && call.getTarget().getRawParameterTypes().stream()
+                            .anyMatch(type -> type.isEquivalentTo(String.class))))
+        .check(classes(module));
+  }
+
+  @ParameterizedTest
+  @MethodSource("librariesOfTests")
+  void outsideInternalAndSpiOnlyWhatTheDocsShowIsPublic(String module) throws IOException {
+    String docs = docs();
+
+    assertThat(topLevel(module).filter(LayeringTest::isApi).map(JavaClass::getSimpleName))
+        .allSatisfy(
+            name ->
+                assertThat(Pattern.compile("\\b" + name + "\\b").matcher(docs).find())
+                    .as("The docs show %s.", name)
+                    .isTrue());
+  }
+
+  @Test
+  void noTwoClassesShareANameButForTheApisOfTwoEngines() {
+    Map<String, List<JavaClass>> byName =
+        modules().stream()
+            .flatMap(LayeringTest::topLevel)
+            .collect(groupingBy(JavaClass::getSimpleName));
+
+    assertThat(
+            byName.values().stream()
+                .filter(twins -> twins.size() > 1)
+                .filter(
+                    twins ->
+                        twins.size() > 2
+                            || !twins.stream().allMatch(LayeringTest::isApi)
+                            || twins.stream()
+                                .noneMatch(it -> it.getPackageName().equals(OURS + ".spark")))
+                .map(twins -> twins.stream().map(JavaClass::getName).toList()))
+        .isEmpty();
+  }
+
+  /** The modules that go on a test's classpath. */
+  static Stream<String> librariesOfTests() {
+    return modules().stream()
+        .filter(module -> !module.equals("maven-plugin") && !module.equals("report"));
+  }
+
+  private static Stream<JavaClass> topLevel(String module) {
+    return classes(module).stream()
+        .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"));
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return type.getModifiers().contains(JavaModifier.PUBLIC)
+        && !(type.getPackageName() + ".").matches(".*\\.(internal|spi)\\..*");
+  }
+
+  private static String docs() throws IOException {
+    StringBuilder text = new StringBuilder(Files.readString(ROOT.resolve("README.md")));
+    for (File page :
+        ROOT.resolve("docs")
+            .toFile()
+            .listFiles((folder, name) -> name.endsWith(".md") && !name.equals("architecture.md"))) {
+      text.append(Files.readString(page.toPath()));
+    }
+    return text.toString();
   }
 
   private static JavaClasses classes(String module) {

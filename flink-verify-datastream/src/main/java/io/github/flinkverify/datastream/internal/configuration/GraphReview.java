@@ -83,10 +83,14 @@ final class GraphReview {
   static boolean declaresNoWatermarks(StreamOperatorFactory<?> origin) {
     Object source = Graphs.source(origin);
     WatermarkStrategy<?> strategy = Graphs.strategy(origin);
-    return !(source instanceof Node.Scripted)
-        && (strategy == null
-            ? source != null && Graphs.isInMemory(source)
-            : isMadeLike(strategy, WatermarkStrategy.noWatermarks()));
+    boolean inMemory = source != null && Graphs.isInMemory(source);
+    if (strategy == null || source instanceof Node.Scripted) {
+      return inMemory;
+    }
+    // fromData() has this strategy, and no timestamps for it to go by.
+    return isMadeLike(strategy, WatermarkStrategy.noWatermarks())
+        || (inMemory
+            && strategy.getClass() == WatermarkStrategy.forMonotonousTimestamps().getClass());
   }
 
   private void checkpoints() {

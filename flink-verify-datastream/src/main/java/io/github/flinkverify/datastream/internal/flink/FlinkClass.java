@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.flink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +135,7 @@ public final class FlinkClass implements FlinkName {
         String library = candidate.library();
         if (candidate.versions().includeCurrent()
             && (library == null || LIBRARIES.computeIfAbsent(library, FlinkClass::isPresent))) {
-          found.add(load(candidate.name()));
+          load(candidate).ifPresent(found::add);
         }
       }
       classes = found;
@@ -150,11 +151,21 @@ public final class FlinkClass implements FlinkName {
     return FlinkClass.class.getClassLoader().getResource(name.replace('.', '/') + ".class") != null;
   }
 
-  private static Class<?> load(String name) {
+  // A library that lacks one of its own dependencies is of no use to a job, so it counts as absent.
+  private static Optional<Class<?>> load(Candidate candidate) {
     try {
-      return Class.forName(name, false, FlinkClass.class.getClassLoader());
+      return Optional.of(Class.forName(candidate.name(), false, FlinkClass.class.getClassLoader()));
     } catch (ClassNotFoundException | LinkageError e) {
-      throw FlinkName.missing("class " + name);
+      if (e instanceof LinkageError && candidate.library() != null) {
+        return Optional.empty();
+      }
+      throw FlinkName.missing("class " + candidate.name());
     }
+  }
+
+  /** Whether one of the family is from a library that a project may lack, or have only part of. */
+  boolean isOptional(Class<?> type) {
+    return candidates.stream()
+        .anyMatch(it -> it.library() != null && it.name().equals(type.getName()));
   }
 }

@@ -35,6 +35,15 @@ public final class FlinkJars {
     return CLASSES.get(type);
   }
 
+  /** The same, by the class's name. One that our loader cannot find is the user's. */
+  public static boolean contain(String name) {
+    try {
+      return contain(Class.forName(name, false, FlinkJars.class.getClassLoader()));
+    } catch (ClassNotFoundException | LinkageError e) {
+      return false;
+    }
+  }
+
   private static boolean isBuiltByFlink(String location) {
     if (location.endsWith("/")) {
       return false;

@@ -52,7 +52,13 @@ abstract class FlinkMember<M extends AccessibleObject & Member> implements Flink
       found = new ArrayList<>();
       if (versions.includeCurrent()) {
         for (Class<?> type : owner.classes()) {
-          found.add(lookUp(type));
+          try {
+            found.add(lookUp(type));
+          } catch (LinkageError e) {
+            if (!owner.isOptional(type)) {
+              throw FlinkName.missing("class for a member of " + type.getName() + " (" + e + ")");
+            }
+          }
         }
       }
       members = found;

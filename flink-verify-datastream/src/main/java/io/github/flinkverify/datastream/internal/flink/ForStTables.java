@@ -1,16 +1,15 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import org.apache.flink.runtime.execution.CancelTaskException;
 import java.io.Closeable;
-import org.apache.flink.streaming.runtime.tasks.StreamTask;
-
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.RegisteredKeyValueStateBackendMetaInfo;
 import org.apache.flink.runtime.state.RegisteredStateMetaInfoBase;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
 
 /** The states of a ForSt backend, which writes no savepoint that they could be read from. */
 public final class ForStTables {
@@ -86,16 +85,20 @@ public final class ForStTables {
   }
 
   /**
- * Leaves the closing of an asynchronous backend to its operator, as with every other backend. A
- * cancellation would free it from another thread, and a look at it would then crash the JVM.
- *
- * @throws CancelTaskException if that has happened already
- */
-public static void keepOpen(Object operator, StreamTask<?, ?> task) {
-if (States.storage(operator) instanceof Closeable backend && ASYNC.isInstance(backend) && !task.getCancelables().unregisterCloseable(backend)) {
-throw new CancelTaskException("The task was cancelled as it opened."); } }
+   * Leaves the closing of an asynchronous backend to its operator, as with every other backend. A
+   * cancellation would free it from another thread, and a look at it would then crash the JVM.
+   *
+   * @throws CancelTaskException if that has happened already
+   */
+  public static void keepOpen(Object operator, StreamTask<?, ?> task) {
+    if (States.storage(operator) instanceof Closeable backend
+        && ASYNC.isInstance(backend)
+        && !task.getCancelables().unregisterCloseable(backend)) {
+      throw new CancelTaskException("The task was cancelled as it opened.");
+    }
+  }
 
-/** The keyed states by name, without the timers. It is empty on any other backend. */
+  /** The keyed states by name, without the timers. It is empty on any other backend. */
   public static Map<String, Table> of(Object operator) {
     Map<String, Table> tables = new TreeMap<>();
     Object backend = States.storage(operator);

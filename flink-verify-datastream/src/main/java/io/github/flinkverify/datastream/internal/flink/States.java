@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
@@ -14,7 +13,10 @@ import org.apache.flink.runtime.state.HeapBroadcastState;
 import org.apache.flink.runtime.state.InternalPriorityQueue;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.PartitionableListState;
+import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.runtime.state.StateSnapshotContextSynchronousImpl;
+import org.apache.flink.runtime.state.delegate.DelegatingStateBackend;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
 import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.apache.flink.runtime.state.heap.StateTable;
 import org.apache.flink.runtime.state.internal.InternalKvState;
@@ -26,7 +28,6 @@ import org.apache.flink.streaming.api.operators.InternalTimeServiceManagerImpl;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.InternalTimerServiceImpl;
-import org.apache.flink.streaming.api.operators.KeyContext;
 import org.apache.flink.streaming.api.operators.StreamOperatorStateHandler;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.jspecify.annotations.Nullable;
@@ -84,14 +85,24 @@ public final class States {
       CLOCK_TIMERS = TIMERS.field("processingTimeTimersQueue");
   private static final FlinkField<TypeSerializer<Object>> TIMER_NAMESPACES =
       TIMERS.field("namespaceSerializer");
-  private static final FlinkField<KeyContext> TIMER_KEYS = TIMERS.field("keyContext");
-  private static final FlinkField<Long> TIMER_WATERMARK = TIMERS.field("currentWatermark");
+
   private static final FlinkClass CACHES_STATE =
       OperatorKinds.sql("rank.FastTop1Function")
           .or(OperatorKinds.sql("rank.UpdatableTopNFunction"))
           .or(OperatorKinds.sql("rank.async.AsyncStateFastTop1Function").since("2.0"));
 
+  private static final FlinkClass ON_HEAP =
+      FlinkClass.of(HashMapStateBackend.class)
+          .or(FlinkClass.flink("runtime.state.filesystem.AbstractFileStateBackend").before("2.0"));
+
   private States() {}
+
+  /** Whether a backend keeps state as objects, also from behind a changelog. */
+  public static boolean isOnHeap(StateBackend backend) {
+    return backend instanceof DelegatingStateBackend outer
+        ? isOnHeap(outer.getDelegatedStateBackend())
+        : ON_HEAP.isInstance(backend);
+  }
 
   /** Whether the operator has a backend for keyed state, of whatever kind. */
   public static boolean isKeyed(Object operator) {
@@ -225,20 +236,6 @@ public final class States {
 
     public long watermark() {
       return ((InternalTimerService<?>) service).currentWatermark();
-    }
-
-    /** Fires the first timer of a queue. */
-    public void fireFirst(TimeDomain domain) throws Exception {
-      InternalTimer<Object, Object> timer = requireNonNull(queue(domain).peek());
-      TIMER_KEYS.get(service).setCurrentKey(timer.getKey());
-      queue(domain).poll();
-      Triggerable<Object, Object> target = TIMER_TARGET.get(service);
-      if (domain == TimeDomain.EVENT_TIME) {
-        TIMER_WATERMARK.set(service, Math.max(watermark(), timer.getTimestamp()));
-        target.onEventTime(timer);
-      } else {
-        target.onProcessingTime(timer);
-      }
     }
 
     /** Tells of each event-time timer just before it fires. */

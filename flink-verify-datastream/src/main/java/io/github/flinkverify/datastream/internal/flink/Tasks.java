@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -13,33 +12,79 @@ import java.util.function.IntFunction;
 import org.apache.flink.core.fs.AutoCloseableRegistry;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.runtime.io.network.api.writer.ChannelSelectorRecordWriter;
 import org.apache.flink.runtime.io.network.api.writer.RecordWriter;
 import org.apache.flink.runtime.io.network.api.writer.RecordWriterDelegate;
 import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
 import org.apache.flink.runtime.plugable.DeserializationDelegate;
 import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.runtime.io.AbstractStreamTaskNetworkInput;
 import org.apache.flink.streaming.runtime.io.PushingAsyncDataInput;
 import org.apache.flink.streaming.runtime.io.StreamInputProcessor;
+import org.apache.flink.streaming.runtime.io.StreamMultipleInputProcessor;
+import org.apache.flink.streaming.runtime.io.StreamOneInputProcessor;
 import org.apache.flink.streaming.runtime.io.StreamTaskSourceInput;
 import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
 import org.apache.flink.streaming.runtime.partitioner.ShufflePartitioner;
+import org.apache.flink.streaming.runtime.tasks.OperatorChain;
+import org.apache.flink.streaming.runtime.tasks.SourceOperatorStreamTask;
+import org.apache.flink.streaming.runtime.tasks.SourceStreamTask;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
+import org.apache.flink.streaming.runtime.tasks.mailbox.MailboxMetricsController;
 import org.apache.flink.streaming.runtime.tasks.mailbox.MailboxProcessor;
 import org.apache.flink.util.concurrent.Executors;
 
 /** A running task's private parts. Flink has no hook between its mailbox loop and its operators. */
 public final class Tasks {
 
+  private static final FlinkClass TASK = FlinkClass.of(StreamTask.class);
+  private static final FlinkField<StreamInputProcessor> PROCESSOR = TASK.field("inputProcessor");
+  private static final FlinkField<RecordWriterDelegate<?>> WRITERS = TASK.field("recordWriter");
+  private static final FlinkField<MailboxProcessor> MAILBOX = TASK.field("mailboxProcessor");
+  private static final FlinkField<Object> CHANNEL_IO = TASK.field("channelIOExecutor");
+  private static final FlinkField<Boolean> CLOSED = TASK.field("closedOperators");
+  private static final FlinkField<AutoCloseableRegistry> RESOURCES = TASK.field("resourceCloser");
+  private static final FlinkField<Object> CHAIN = TASK.field("operatorChain");
+  private static final FlinkField<StateBackend> BACKEND = TASK.field("stateBackend");
+  private static final FlinkField<Object> LOCK =
+      FlinkClass.of(SourceStreamTask.class).field("lock");
+  private static final FlinkField<Object> SOURCE_OUTPUT =
+      FlinkClass.of(SourceOperatorStreamTask.class).field("output");
+  private static final FlinkField<Output<?>> SOURCE_TARGET =
+      FlinkClass.of(SourceOperatorStreamTask.AsyncDataOutputToOutput.class).field("output");
+  private static final FlinkField<Output<?>> MAIN_OUTPUT =
+      FlinkClass.of(OperatorChain.class).field("mainOperatorOutput");
+
+  private static final FlinkField<Object[]> PROCESSORS =
+      FlinkClass.of(StreamMultipleInputProcessor.class).field("inputProcessors");
+  private static final FlinkClass ONE_INPUT = FlinkClass.of(StreamOneInputProcessor.class);
+  private static final FlinkField<Object> INPUT = ONE_INPUT.field("input");
+  private static final FlinkField<PushingAsyncDataInput.DataOutput<Object>> OUTPUT =
+      ONE_INPUT.field("output");
+  private static final FlinkField<DeserializationDelegate<Object>> DESERIALIZER =
+      FlinkClass.of(AbstractStreamTaskNetworkInput.class).field("deserializationDelegate");
+  private static final FlinkField<ResultPartitionWriter> PARTITION =
+      FlinkClass.of(RecordWriter.class).field("targetPartition");
+  private static final FlinkField<Object> SELECTOR =
+      FlinkClass.of(ChannelSelectorRecordWriter.class).field("channelSelector");
+  private static final FlinkField<Integer> NEXT_CHANNEL =
+      FlinkClass.of(RebalancePartitioner.class).field("nextChannelToSendTo");
+  private static final FlinkField<Random> RANDOM =
+      FlinkClass.of(ShufflePartitioner.class).field("random");
+  private static final FlinkField<Object> MAILBOX_METRICS =
+      FlinkClass.of(MailboxProcessor.class).field("mailboxMetricsControl");
+  private static final FlinkField<Boolean> STARTED =
+      FlinkClass.of(MailboxMetricsController.class).field("started");
+
   private Tasks() {}
 
   /** Wraps the step that the mailbox loop repeats. A task of a {@code SourceFunction} has none. */
   public static void interceptInput(StreamTask<?, ?> task, Forwarding.Interceptor processInput) {
-    StreamInputProcessor processor = Reflect.find(task, "inputProcessor");
+    StreamInputProcessor processor = PROCESSOR.getNullable(task);
     if (processor != null) {
-      Reflect.set(
+      PROCESSOR.set(
           task,
-          "inputProcessor",
           Forwarding.wrap(
               StreamInputProcessor.class, processor, Map.of("processInput", processInput)));
     }
@@ -56,21 +101,20 @@ public final class Tasks {
       StreamTask<?, ?> task,
       IntFunction<Map<String, Forwarding.Interceptor>> taps,
       Runnable consumed) {
-    Object processor = Reflect.find(task, "inputProcessor");
-    Object[] several = Reflect.find(processor, "inputProcessors");
+    Object processor = PROCESSOR.getNullable(task);
+    Object[] several = PROCESSORS.ifIn(processor);
     Object[] inputs =
         several != null ? several : processor == null ? new Object[0] : new Object[] {processor};
     for (int i = 0; i < inputs.length; i++) {
-      Object input = Reflect.get(inputs[i], "input");
-      DeserializationDelegate<Object> delegate = Reflect.find(input, "deserializationDelegate");
+      Object input = INPUT.get(inputs[i]);
+      DeserializationDelegate<Object> delegate = DESERIALIZER.ifIn(input);
       if (delegate != null) {
-        Reflect.set(input, "deserializationDelegate", new Counting(delegate, consumed));
+        DESERIALIZER.set(input, new Counting(delegate, consumed));
       }
       if (!(input instanceof StreamTaskSourceInput)) {
-        PushingAsyncDataInput.DataOutput<Object> output = Reflect.get(inputs[i], "output");
-        Reflect.set(
+        PushingAsyncDataInput.DataOutput<Object> output = OUTPUT.get(inputs[i]);
+        OUTPUT.set(
             inputs[i],
-            "output",
             Forwarding.wrap(PushingAsyncDataInput.DataOutput.class, output, taps.apply(i)));
       }
     }
@@ -83,12 +127,12 @@ public final class Tasks {
    * @return the task's writers
    */
   public static List<RecordWriter<?>> tapOutputs(StreamTask<?, ?> task, IntConsumer written) {
-    RecordWriterDelegate<?> delegate = Reflect.get(task, "recordWriter");
+    RecordWriterDelegate<?> delegate = WRITERS.get(task);
     int subtask = task.getEnvironment().getTaskInfo().getIndexOfThisSubtask();
     List<RecordWriter<?>> writers = new ArrayList<>();
     for (int i = 0; i < task.getEnvironment().getAllWriters().length; i++) {
       RecordWriter<?> writer = delegate.getRecordWriter(i);
-      ResultPartitionWriter partition = Reflect.get(writer, "targetPartition");
+      ResultPartitionWriter partition = PARTITION.get(writer);
       int channels = partition.getNumberOfSubpartitions();
       Forwarding.Interceptor one =
           (arguments, original) -> {
@@ -103,18 +147,17 @@ public final class Tasks {
           };
       // Flink asks this after every record.
       Forwarding.Interceptor available = (arguments, original) -> partition.getAvailableFuture();
-      Reflect.set(
+      PARTITION.set(
           writer,
-          "targetPartition",
           Forwarding.wrap(
               ResultPartitionWriter.class,
               partition,
               Map.of("emitRecord", one, "broadcastRecord", all, "getAvailableFuture", available)));
-      Object selector = Reflect.find(writer, "channelSelector");
+      Object selector = SELECTOR.ifIn(writer);
       if (selector instanceof RebalancePartitioner) {
-        Reflect.set(selector, "nextChannelToSendTo", (subtask + channels - 1) % channels);
+        NEXT_CHANNEL.set(selector, (subtask + channels - 1) % channels);
       } else if (selector instanceof ShufflePartitioner) {
-        Reflect.set(selector, "random", new Random(subtask));
+        RANDOM.set(selector, new Random(subtask));
       }
       writers.add(writer);
     }
@@ -126,24 +169,21 @@ public final class Tasks {
    * records that a checkpoint holds in flight, of which a savepoint has none.
    */
   public static void trim(StreamTask<?, ?> task, boolean mayRestoreCheckpoint) {
-    Reflect.set(
-        Reflect.get(Reflect.get(task, "mailboxProcessor"), "mailboxMetricsControl"),
-        "started",
-        true);
+    STARTED.set(MAILBOX_METRICS.get(MAILBOX.get(task)), true);
     if (!mayRestoreCheckpoint) {
-      Reflect.set(task, "channelIOExecutor", Executors.newDirectExecutorService());
+      CHANNEL_IO.set(task, Executors.newDirectExecutorService());
     }
   }
 
   /** Whether the task has closed its operators, as one that finishes does before it cleans up. */
   public static boolean hasClosedOperators(StreamTask<?, ?> task) {
-    return Reflect.<Boolean>get(task, "closedOperators");
+    return CLOSED.get(task);
   }
 
   /** Runs first when the task cleans up, however it ends, on its thread. */
   public static void beforeClose(StreamTask<?, ?> task, AutoCloseable action) {
     try {
-      Reflect.<AutoCloseableRegistry>get(task, "resourceCloser").registerCloseable(action);
+      RESOURCES.get(task).registerCloseable(action);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -151,31 +191,31 @@ public final class Tasks {
 
   /** A source task sends records, or at least the last watermark, past its operator's output. */
   public static void redirectSource(StreamTask<?, ?> task, Output<?> output) {
-    Reflect.set(Reflect.get(task, "operatorChain"), "mainOperatorOutput", output);
-    Object records = Reflect.find(task, "output");
+    MAIN_OUTPUT.set(CHAIN.get(task), output);
+    Object records = SOURCE_OUTPUT.ifIn(task);
     if (records != null) {
-      Reflect.set(records, "output", output);
+      SOURCE_TARGET.set(records, output);
     }
   }
 
   /** The backend that the task will make its state from, wherever that was configured. */
   public static StateBackend stateBackend(StreamTask<?, ?> task) {
-    return Reflect.get(task, "stateBackend");
+    return BACKEND.get(task);
   }
 
   /** Overrules the job's own choice of backend, which no option can. */
   public static void useStateBackend(StreamTask<?, ?> task, StateBackend backend) {
-    Reflect.set(task, "stateBackend", backend);
+    BACKEND.set(task, backend);
   }
 
   /** Whether the caller may run the task's mails. A {@code SourceFunction}'s own thread may not. */
   public static boolean isMailboxThread(StreamTask<?, ?> task) {
-    return Reflect.<MailboxProcessor>get(task, "mailboxProcessor").isMailboxThread();
+    return MAILBOX.get(task).isMailboxThread();
   }
 
   /** The lock that a {@code SourceFunction} shares with checkpoints. */
   public static Object checkpointLock(StreamTask<?, ?> task) {
-    return Reflect.get(task, "lock");
+    return LOCK.get(task);
   }
 
   private record Counting(DeserializationDelegate<Object> delegate, Runnable consumed)

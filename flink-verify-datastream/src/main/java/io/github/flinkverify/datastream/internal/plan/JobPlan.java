@@ -3,8 +3,8 @@ package io.github.flinkverify.datastream.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.output.CollectingSink;
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -36,23 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's operators and how they connect. */
 public final class JobPlan {
-
-  // Matched by name, since the classes move between versions and SQL's are optional.
-  private static final List<String> ASSIGNERS =
-      List.of("TimestampsAndWatermarksOperator", "WatermarkAssignerOperator");
-  private static final List<String> BLIND_TO_TIME =
-      List.of(
-          "StreamMap",
-          "StreamFilter",
-          "StreamFlatMap",
-          "StreamProject",
-          "StreamGroupedReduceOperator",
-          "CoStreamMap",
-          "CoStreamFlatMap",
-          "AsyncWaitOperator",
-          "StreamSink",
-          "SinkWriterOperator",
-          "CommitterOperator");
 
   private final JobGraph graph;
   private final boolean batch;
@@ -179,8 +162,7 @@ public final class JobPlan {
     nodes.add(planned);
     byStreamId.put(id, planned);
     byUid.put(node.getTransformationUID(), planned.operatorId());
-    if (role == Node.Role.OTHER
-        && BLIND_TO_TIME.stream().noneMatch(name -> Reflect.isA(type, name))) {
+    if (role == Node.Role.OTHER && !OperatorKinds.isBlindToTime(type)) {
       timed.add(planned.index());
     }
     if (factory instanceof CollectSinkOperatorFactory) {
@@ -190,7 +172,7 @@ public final class JobPlan {
 
   // Asking a factory of generated code for its class would compile it.
   private static Class<?> operatorClass(StreamOperatorFactory<?> factory, ClassLoader loader) {
-    return Reflect.isA(factory.getClass(), "CodeGenOperatorFactory")
+    return OperatorKinds.isGenerated(factory)
         ? StreamMap.class
         : factory.getStreamOperatorClass(loader);
   }
@@ -207,9 +189,7 @@ public final class JobPlan {
     if (factory instanceof CollectSinkOperatorFactory || type == CollectingSink.class) {
       return Node.Role.COLLECTOR;
     }
-    return ASSIGNERS.stream().anyMatch(name -> Reflect.isA(type, name))
-        ? Node.Role.ASSIGNER
-        : Node.Role.OTHER;
+    return OperatorKinds.isAssigner(type) ? Node.Role.ASSIGNER : Node.Role.OTHER;
   }
 
   public JobGraph graph() {

@@ -1,7 +1,7 @@
 package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.datastream.internal.flink.RocksDbOptions;
-import io.github.flinkverify.internal.reflect.Reflect;
+import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.spi.SetupException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -23,10 +23,7 @@ final class Backends {
 
   /** The other backend. One of which no snapshot is taken needs no files on disk. */
   static StateBackend other(StateBackend own, StreamTask<?, ?> task, boolean noSnapshots) {
-    boolean onHeap =
-        Reflect.isA(own.getClass(), "HashMapStateBackend")
-            || Reflect.isA(own.getClass(), "AbstractFileStateBackend");
-    return onHeap
+    return States.isOnHeap(own)
         ? RocksDb.backend(task.getUserCodeClassLoader(), noSnapshots)
         : new HashMapStateBackend();
   }

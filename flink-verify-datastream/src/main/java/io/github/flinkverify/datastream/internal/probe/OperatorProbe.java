@@ -1,10 +1,9 @@
 package io.github.flinkverify.datastream.internal.probe;
 
-import io.github.flinkverify.datastream.internal.flink.ForStTables;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.flink.ForStTables;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.States;
@@ -217,7 +216,7 @@ public final class OperatorProbe {
   void open() throws Exception {
     JobProbe job = task.job();
     ForStTables.keepOpen(operator(), task.task());
-timers = States.timers(operator());
+    timers = States.timers(operator());
     keyed = States.isKeyed(operator()) && !job.plan().isBatch();
     asyncState = Operators.hasAsyncState(operator());
 
@@ -225,8 +224,11 @@ timers = States.timers(operator());
     examination.guard(
         Examination.PROBED,
         () -> {
-          if (job.triesTypes() && config.getStateKeySerializer(loader()) != null) {
-            listen(new KeyWatch(this, config));
+          if (job.triesTypes()) {
+            listen(new TypeWatch(this));
+            if (config.getStateKeySerializer(loader()) != null) {
+              listen(new KeyWatch(this, config));
+            }
           }
           state = StateWatch.of(this);
           if (state != null) {

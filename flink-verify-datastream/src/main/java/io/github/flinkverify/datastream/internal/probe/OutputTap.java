@@ -2,13 +2,11 @@ package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
-import io.github.flinkverify.datastream.internal.types.RoundTrips;
 import io.github.flinkverify.spi.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -26,7 +24,7 @@ class OutputTap {
   private final Output<StreamRecord<Object>> output;
   private final List<OperatorProbe> chained;
   private final boolean digesting;
-  private final @Nullable RoundTrips roundTrips;
+
   private BiPredicate<OutputTag<?>, StreamRecord<Object>> claimsSideOutput = (tag, record) -> false;
   private long records;
   private long digest;
@@ -46,12 +44,7 @@ class OutputTap {
     digesting =
         condition.has(Condition.Change.EXPLAINING)
             || (condition.baseline() != null && probe.node().isSource());
-    TypeSerializer<Object> serializer =
-        job.triesTypes() ? parameters.getStreamConfig().getTypeSerializerOut(probe.loader()) : null;
-    roundTrips =
-        serializer == null || job.plan().consumers(probe.node()).isEmpty()
-            ? null
-            : new RoundTrips(serializer, probe.node().label(), null, job::report);
+
     Forwarding.Interceptor collect =
         (arguments, original) -> {
           if (probe.task().isClosing()) {
@@ -94,13 +87,7 @@ class OutputTap {
 
   void record(StreamRecord<Object> record) throws Exception {
     Object value = record.getValue();
-    if (roundTrips != null && value != null && RoundTrips.isSampled(records)) {
-      if (probe.node().shipsRecords()) {
-        roundTrips.write(value);
-      } else if (!probe.task().task().getExecutionConfig().isObjectReuseEnabled()) {
-        roundTrips.copy(value);
-      }
-    }
+
     count(value);
     tell(null, record);
     show(null, record);

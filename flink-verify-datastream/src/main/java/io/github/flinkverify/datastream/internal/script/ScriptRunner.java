@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.flinkverify.datastream.internal.failure.FailureQueue;
 import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
 import io.github.flinkverify.datastream.internal.failure.Restarts;
+import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.datastream.internal.probe.JobObserver;
@@ -324,12 +325,11 @@ public final class ScriptRunner {
 
   private static boolean isWrapper(Throwable failure) {
     StackTraceElement[] trace = failure.getStackTrace();
-    boolean thrownByFlink =
-        trace.length == 0 || trace[0].getClassName().startsWith("org.apache.flink.");
+    boolean thrownByFlink = trace.length == 0 || FlinkJars.contain(trace[0].getClassName());
     boolean general =
         failure.getClass() == Exception.class
             || failure.getClass() == RuntimeException.class
-            || failure.getClass().getName().startsWith("org.apache.flink.");
+            || FlinkJars.contain(failure.getClass());
     return failure instanceof ExecutionException
         || failure instanceof CompletionException
         || (thrownByFlink && general);

@@ -1,36 +1,18 @@
 package io.github.flinkverify.datastream.checks;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static io.github.flinkverify.datastream.checks.Streams.env;
+
 import static io.github.flinkverify.datastream.checks.Streams.at;
 import static io.github.flinkverify.datastream.checks.Streams.steady;
-import static io.github.flinkverify.datastream.checks.Streams.within;
 import static io.github.flinkverify.datastream.checks.Streams.timed;
-import static io.github.flinkverify.datastream.checks.Streams.sumPerTenSeconds;
-import static io.github.flinkverify.datastream.checks.Streams.total;
-import io.github.flinkverify.datastream.checks.Streams.Event;
-import io.github.flinkverify.datastream.Launched;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
-import io.github.flinkverify.datastream.Input;
-import io.github.flinkverify.datastream.Pipeline;
-import io.github.flinkverify.datastream.StateView;
-import io.github.flinkverify.internal.verdict.Outcome;
-import java.time.Duration;
-import java.time.DayOfWeek;
+import io.github.flinkverify.datastream.Launched;
+import io.github.flinkverify.datastream.checks.Streams.Event;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-
-import java.util.stream.LongStream;
 import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.ArgumentTrait;
 import org.apache.flink.table.api.DataTypes;
@@ -39,85 +21,135 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.ProcessTableFunction;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operators of SQL that hide their losses or their state. */
 class SqlOperatorsTest {
 
-private static final String ASYNC = "flink.table.exec.async-state.enabled";
+  private static final String ASYNC = "flink.table.exec.async-state.enabled";
 
-@Test
-void aRowThatComesTooLateForAFunctionsOrderIsCounted() {
-  assertThat(Launched.quick(Jobs.class, "orderedFunction").error(Check.LATE_EVENTS).count()).isEqualTo(1);
-}
-
-@Test
-void aFunctionThatSeesEveryRowPasses() {
-  Launched.quick(Jobs.class, "unorderedFunction").clean(Check.LATE_EVENTS);
-}
-
-@ParameterizedTest
-@ValueSource(strings = {"false", "true"})
-void theKeysInTheCacheOfATopOneAreALeak(String async) {
-  assertThat(Launched.with(Map.of("depth", "quick", ASYNC, async), Jobs.class, "topOne").error(Check.STATE_GROWTH).message()).contains("Top-N");
-}
-
-@Test
-void aRowThatMissesAWindowOnAsynchronousStateIsCounted() {
-  Launched run = Launched.with(Map.of("depth", "quick", ASYNC, "true", "flink.table.optimizer.agg-phase-strategy", "ONE_PHASE"), Jobs.class, "tumble");
-
-  assertThat(run.error(Check.LATE_EVENTS).count()).isEqualTo(1);
-}
-
-@Test
-void theCommonOperatorsAreAllKnown() {
-  Launched.quick(Jobs.class, "joinAndGroup").clean(Check.LATE_EVENTS).clean(Check.CONFIGURATION);
-}
-
-/** Emits each row's time. */
-public static final class Times extends ProcessTableFunction<Long> {
-  public void eval(@ArgumentHint({ArgumentTrait.SET_SEMANTIC_TABLE, ArgumentTrait.REQUIRE_ON_TIME}) Row input) {
-    collect(input.getFieldAs("millis"));
-  }
-}
-
-static class Jobs {
-  private static final List<Event> ONE_LATE = List.of(at(1_000), at(12_000), at(13_000), at(5_000));
-
-  @PipelineTest
-  void orderedFunction() throws Exception {
-    assertEquals(3, rows(ONE_LATE, "SELECT * FROM Times(input => TABLE events PARTITION BY `key` ORDER BY ts, on_time => DESCRIPTOR(ts))"));
+  @Test
+  void aRowThatComesTooLateForAFunctionsOrderIsCounted() {
+    assertThat(Launched.quick(Jobs.class, "orderedFunction").error(Check.LATE_EVENTS).count())
+        .isEqualTo(1);
   }
 
-  @PipelineTest
-  void unorderedFunction() throws Exception {
-    assertEquals(4, rows(ONE_LATE, "SELECT * FROM Times(input => TABLE events PARTITION BY `key`, on_time => DESCRIPTOR(ts))"));
+  @Test
+  void aFunctionThatSeesEveryRowPasses() {
+    Launched.quick(Jobs.class, "unorderedFunction").clean(Check.LATE_EVENTS);
   }
 
-  @PipelineTest
-  void topOne() throws Exception {
-    assertEquals(400, rows(steady(400, 400), "SELECT `key` FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY `key` ORDER BY millis DESC) AS n FROM events) WHERE n = 1"));
+  @ParameterizedTest
+  @ValueSource(strings = {"false", "true"})
+  void theKeysInTheCacheOfATopOneAreALeak(String async) {
+    assertThat(
+            Launched.with(Map.of("depth", "quick", ASYNC, async), Jobs.class, "topOne")
+                .error(Check.STATE_GROWTH)
+                .message())
+        .contains("Top-N");
   }
 
-  @PipelineTest
-  void tumble() throws Exception {
-    assertEquals(2, rows(ONE_LATE, "SELECT COUNT(*) FROM TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND) GROUP BY `key`, window_start, window_end"));
+  @Test
+  void aRowThatMissesAWindowOnAsynchronousStateIsCounted() {
+    Launched run =
+        Launched.with(
+            Map.of(
+                "depth",
+                "quick",
+                ASYNC,
+                "true",
+                "flink.table.optimizer.agg-phase-strategy",
+                "ONE_PHASE"),
+            Jobs.class,
+            "tumble");
+
+    assertThat(run.error(Check.LATE_EVENTS).count()).isEqualTo(1);
   }
 
-  @PipelineTest
-  void joinAndGroup() throws Exception {
-    assertEquals(2, rows(steady(2, 2), "SELECT a.`key`, COUNT(*) FROM (SELECT DISTINCT `key` FROM events) a JOIN events b ON a.`key` = b.`key` GROUP BY a.`key`"));
+  @Test
+  void theCommonOperatorsAreAllKnown() {
+    Launched.quick(Jobs.class, "joinAndGroup").clean(Check.LATE_EVENTS).clean(Check.CONFIGURATION);
   }
 
-  private static int rows(List<Event> input, String query) throws Exception {
-    DataStream<Event> events = timed(input);
-    StreamTableEnvironment tables = StreamTableEnvironment.create(events.getExecutionEnvironment());
-    tables.createTemporarySystemFunction("Times", Times.class);
-    tables.createTemporaryView("events", events, Schema.newBuilder().columnByMetadata("ts", DataTypes.TIMESTAMP_LTZ(3), "rowtime").watermark("ts", "SOURCE_WATERMARK()").build());
-    int rows = 0;
-    try (CloseableIterator<Row> result = tables.executeSql(query).collect()) {
-      for (; result.hasNext(); result.next()) { rows++; }
+  /** Emits each row's time. */
+  public static final class Times extends ProcessTableFunction<Long> {
+    public void eval(
+        @ArgumentHint({ArgumentTrait.SET_SEMANTIC_TABLE, ArgumentTrait.REQUIRE_ON_TIME})
+            Row input) {
+      collect(input.getFieldAs("millis"));
     }
-    return rows;
   }
-}
+
+  static class Jobs {
+    private static final List<Event> ONE_LATE =
+        List.of(at(1_000), at(12_000), at(13_000), at(5_000));
+
+    @PipelineTest
+    void orderedFunction() throws Exception {
+      assertEquals(
+          3,
+          rows(
+              ONE_LATE,
+              "SELECT * FROM Times(input => TABLE events PARTITION BY `key` ORDER BY ts, on_time => DESCRIPTOR(ts))"));
+    }
+
+    @PipelineTest
+    void unorderedFunction() throws Exception {
+      assertEquals(
+          4,
+          rows(
+              ONE_LATE,
+              "SELECT * FROM Times(input => TABLE events PARTITION BY `key`, on_time => DESCRIPTOR(ts))"));
+    }
+
+    @PipelineTest
+    void topOne() throws Exception {
+      assertEquals(
+          400,
+          rows(
+              steady(400, 400),
+              "SELECT `key` FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY `key` ORDER BY millis DESC) AS n FROM events) WHERE n = 1"));
+    }
+
+    @PipelineTest
+    void tumble() throws Exception {
+      assertEquals(
+          2,
+          rows(
+              ONE_LATE,
+              "SELECT COUNT(*) FROM TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND) GROUP BY `key`, window_start, window_end"));
+    }
+
+    @PipelineTest
+    void joinAndGroup() throws Exception {
+      assertEquals(
+          2,
+          rows(
+              steady(2, 2),
+              "SELECT a.`key`, COUNT(*) FROM (SELECT DISTINCT `key` FROM events) a JOIN events b ON a.`key` = b.`key` GROUP BY a.`key`"));
+    }
+
+    private static int rows(List<Event> input, String query) throws Exception {
+      DataStream<Event> events = timed(input);
+      StreamTableEnvironment tables =
+          StreamTableEnvironment.create(events.getExecutionEnvironment());
+      tables.createTemporarySystemFunction("Times", Times.class);
+      tables.createTemporaryView(
+          "events",
+          events,
+          Schema.newBuilder()
+              .columnByMetadata("ts", DataTypes.TIMESTAMP_LTZ(3), "rowtime")
+              .watermark("ts", "SOURCE_WATERMARK()")
+              .build());
+      int rows = 0;
+      try (CloseableIterator<Row> result = tables.executeSql(query).collect()) {
+        for (; result.hasNext(); result.next()) {
+          rows++;
+        }
+      }
+      return rows;
+    }
+  }
 }
