@@ -1,10 +1,13 @@
 package io.github.flinkverify.report;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
+import io.github.flinkverify.spi.observation.Forecast;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.StateBudget;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
@@ -16,14 +19,53 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a report draws of a job. Series are kept as columns, which is compact and what plots take.
  */
-record JobView(String name, long inputRecords, List<Node> operators) {
+record JobView(String name, long inputRecords, List<Node> operators, @Nullable Outlook forecast) {
 
   static JobView of(Job job, SafeText text) {
     return new JobView(
         text.clean(job.name()),
         job.inputRecords(),
-        job.operators().stream().map(operator -> Node.of(operator, job, text)).toList());
+        job.operators().stream().map(operator -> Node.of(operator, job, text)).toList(),
+        Outlook.of(job, text));
   }
+
+  /** The states at production's rate, largest first. */
+  record Outlook(@Nullable Long budgetBytes, List<Course> states) {
+    private static final double MONTH = 30.0 * Forecast.DAY;
+
+    static @Nullable Outlook of(Job job, SafeText text) {
+      List<Course> states =
+          job.evidence().stream()
+              .filter(Forecast.class::isInstance)
+              .map(Forecast.class::cast)
+              .sorted(comparing((Forecast it) -> -it.bytesAfter(MONTH)))
+              .map(
+                  it ->
+                      new Course(
+                          text.clean(it.operator()),
+                          text.clean(it.state()),
+                          it.eventsPerSecond(),
+                          Math.round(it.bytes()),
+                          it.fillMillis(),
+                          Math.round(it.bytesPerDay())))
+              .toList();
+      Long budget =
+          job.evidence().stream()
+              .filter(StateBudget.class::isInstance)
+              .map(it -> ((StateBudget) it).bytes())
+              .findFirst()
+              .orElse(null);
+      return states.isEmpty() ? null : new Outlook(budget, states);
+    }
+  }
+
+  record Course(
+      String operator,
+      String name,
+      double eventsPerSecond,
+      long bytes,
+      long fillMillis,
+      long bytesPerDay) {}
 
   /** An operator. Its inputs are positions in the job's list. */
   record Node(

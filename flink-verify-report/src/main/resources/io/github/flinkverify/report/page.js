@@ -7,12 +7,13 @@ const filter = document.getElementById("filter");
 function drawJob(job, faults) {
   // Operators without a uid can share a label, so a finding marks only those it can be about.
   const fits = ({ check }, operator) =>
-    (check !== "late-events" || operator.eventTime?.dropped > 0) &&
+    (check !== "late-events" || operator.eventTime != null) &&
     (check !== "state-growth" || operator.states.length > 0);
   const faultAt = (operator) =>
     faults.find((fault) => fault.operator === operator.label && fits(fault, operator));
   const rank = (operator) => ({ error: 0, warning: 1 })[faultAt(operator)?.severity] ?? 2;
   const plots = [...job.operators].sort((a, b) => rank(a) - rank(b)).flatMap(drawPlots);
+  if (job.forecast) plots.unshift(forecastPlot(job.forecast));
   if (plots.length === 0) {
     plots.push(element("p", "note", "No event time or state was seen in this job."));
   }

@@ -1,4 +1,4 @@
-// The plots of one operator: its event time, what each bound would lose, and its state.
+// The plots of one operator: its event time, what each bound would lose, and its state. And a job's forecast.
 
 const SERIES_COLOURS = 4;
 const PLOT_HEIGHT = 210;
@@ -189,6 +189,43 @@ function statePlot(label, states) {
     ],
   };
   mount(canvas, options, uPlot.join(states.map((state) => [state.events, state.bytes])));
+  return made;
+}
+
+function forecastPlot({ budgetBytes, states }) {
+  const day = 864e5;
+  const sum = (value) => states.reduce((total, state) => total + value(state), 0);
+  const [level, perDay] = [sum((state) => state.bytes), sum((state) => state.bytesPerDay)];
+  const sizeAt = (time) => (state) =>
+    state.bytes * (time < state.fillMillis ? time / state.fillMillis : 1) + (state.bytesPerDay * time) / day;
+  // Far enough to show each state level off, and the budget being passed if that is within a year.
+  const passed = perDay > 0 && budgetBytes > level ? ((budgetBytes - level) / perDay) * day : Infinity;
+  const growing = passed <= 365 * day ? 1.5 * passed : 30 * day;
+  const end = Math.max(perDay > 0 ? growing : 0, ...states.map((state) => 3 * state.fillMillis)) || day;
+  const steps = Array.from({ length: 61 }, (_, n) => Math.round((end * n) / 60));
+  const x = [...new Set([...steps, ...states.map((state) => state.fillMillis)])].sort((a, b) => a - b);
+  const line = (label, name, size, more) => [
+    { label, value: whenKnown(bytes), stroke: colour(name), width: 2, points: { show: false }, ...more },
+    x.map(size),
+  ];
+  const lines = [
+    ...states.slice(0, SERIES_COLOURS).map((state, n) =>
+      line(`${state.operator}: ${state.name}`, `series-${n}`, (time) => sizeAt(time)(state))),
+    states.length > 1 && line("all state", "muted", (time) => sum(sizeAt(time))),
+    budgetBytes && line("budget", "error", () => budgetBytes, { dash: [6, 4], width: 1.5 }),
+  ].filter(Boolean);
+  const note = [
+    perDay > 0 ? `Grows by ${bytes(perDay)} a day, and never levels off.` : `Levels off at ${bytes(level)}.`,
+    budgetBytes && `The budget is ${bytes(budgetBytes)}.`,
+  ];
+  const rate = `at ${number(Math.max(...states.map((state) => state.eventsPerSecond)))} events/s`;
+  const [made, canvas] = figure("forecast wide", "State in production", rate, note.filter(Boolean).join(" "));
+  const options = {
+    scales: { x: { time: false }, y: { range: (_, __, max) => [0, Math.max(1, max) * 1.08] } },
+    axes: [xAxis("time since the job's first start", TIME_STEPS, duration), yAxis(WHOLE_STEPS, bytes)],
+    series: [{ label: "after", value: whenKnown(duration) }, ...lines.map(([series]) => series)],
+  };
+  mount(canvas, options, [x, ...lines.map(([, sizes]) => sizes)]);
   return made;
 }
 

@@ -19,7 +19,7 @@ const duration = (millis) =>
   inUnits(millis, [[1, "ms"], [1e3, "s"], [6e4, "min"], [36e5, "h"], [864e5, "d"]]);
 
 const bytes = (count) =>
-  inUnits(Number(count.toPrecision(3)), [[1, "B"], [1e3, "kB"], [1e6, "MB"], [1e9, "GB"]]);
+  inUnits(Number(count.toPrecision(3)), [[1, "B"], [1e3, "kB"], [1e6, "MB"], [1e9, "GB"], [1e12, "TB"]]);
 
 // A moment in UTC, with no more detail than ticks that lie `step` apart need.
 function moment(millis, step, withDate) {

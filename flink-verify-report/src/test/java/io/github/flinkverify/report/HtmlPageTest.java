@@ -105,6 +105,9 @@ class HtmlPageTest {
     assertThat(paints(".losses", "series-0", "error")).isTrue();
     assertThat(one(".state").getText()).contains("Left at the end: 384 kB in revenue");
     assertThat(paints(".state", "series-0")).isTrue();
+    assertThat(one(".forecast").getText())
+        .contains("at 5,000 events/s", "Grows by 4.3 GB a day", "The budget is 50 GB");
+    assertThat(paints(".forecast", "series-0", "series-1", "error")).isTrue();
     assertThat(texts(".conditions li"))
         .containsExactly(
             "parallelism, state-backend passed: 4 operators",

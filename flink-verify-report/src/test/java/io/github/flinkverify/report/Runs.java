@@ -10,11 +10,13 @@ import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.Forecast;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.StateBudget;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.observation.StateHistory.Sample;
 import io.github.flinkverify.spi.observation.StateHistory.Size;
@@ -175,7 +177,10 @@ final class Runs {
                 List.of(state),
                 List.of()),
             new Operator("d", "Sink", null, 2, List.of("c"), 12, 0, 0, null, List.of(), List.of())),
-        List.of());
+        List.of(
+            new Forecast(label, "seen", 5_000, 0, 0, 0, 4.3e9),
+            new Forecast(label, "window", 5_000, 0, 9e9, 2 * Forecast.DAY, 0),
+            new StateBudget(label, 50_000_000_000L)));
   }
 
   private static Lateness lateness(int events) {

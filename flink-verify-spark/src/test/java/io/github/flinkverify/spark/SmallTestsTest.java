@@ -33,6 +33,24 @@ class SmallTestsTest {
   }
 
   @Test
+  void productionsFactsMakeItAnErrorOrSettleIt() throws Exception {
+    try {
+      System.setProperty("flink-verify.production.rate", "5000/s");
+      Finding finding = Launched.quick(Jobs.class, "keepsEveryAmount").only(Check.STATE_GROWTH);
+      assertThat(finding.severity()).isEqualTo(Severity.ERROR);
+      assertThat(finding.message())
+          .startsWith("At 5,000 events/s, \"seen\" grows by 11.1 GB a day");
+
+      System.setProperty("flink-verify.production.keys", "1000");
+      assertThat(Launched.quick(Jobs.class, "keepsEveryAmount").passed().verdict().notices())
+          .anyMatch(it -> it.contains("levels off at 32 kB"));
+    } finally {
+      System.clearProperty("flink-verify.production.rate");
+      System.clearProperty("flink-verify.production.keys");
+    }
+  }
+
+  @Test
   void theSideOfAJoinThatNoWatermarkEvictsIsAnError() throws Exception {
     Finding finding = Launched.quick(Jobs.class, "boundsOneSide").only(Check.STATE_GROWTH);
 

@@ -4,11 +4,11 @@ package io.github.flinkverify.spi.observation;
  * A state that the engine's own rules will not release, which shows without a long input.
  *
  * @param entries what it held at the end
- * @param bytesPerEvent what each record that reached the operator added to it, on average
+ * @param bytes the size of those entries
  * @param remedy what would release it, as an instruction to the user
  */
 public record Unreleased(
-    String operator, String state, Reason reason, long entries, double bytesPerEvent, String remedy)
+    String operator, String state, Reason reason, long entries, long bytes, String remedy)
     implements Evidence {
 
   /** Why it stays. */

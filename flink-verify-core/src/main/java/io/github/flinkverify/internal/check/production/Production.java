@@ -1,10 +1,13 @@
 package io.github.flinkverify.internal.check.production;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.StateBudget;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -99,6 +102,46 @@ public final class Production {
             + ", and this test has only "
             + found.stream().map(Operator::label).toList()
             + ".");
+  }
+
+  /** Whether any rate is known, and so there is anything to forecast. */
+  public boolean hasRate() {
+    return project.rate() != null || sources.values().stream().anyMatch(it -> it.rate() != null);
+  }
+
+  /**
+   * What reaches an operator, unless a source that feeds it has no rate. The sources without one of
+   * their own share the project's as they shared the test's input.
+   */
+  public Optional<Traffic> trafficAt(Operator operator, Job job) {
+    long sharing =
+        job.operators().stream()
+            .filter(it -> it.inputs().isEmpty() && statedFor(it).rate() == null)
+            .mapToLong(Operator::recordsOut)
+            .sum();
+    double rate = 0;
+    long events = 0;
+    long keys = 0;
+    for (Operator source : sourcesOf(operator, job)) {
+      Double own = statedFor(source).rate();
+      Double shared = project.rate();
+      if (own == null && shared == null) {
+        return Optional.empty();
+      }
+      rate +=
+          own != null ? own : requireNonNull(shared) * source.recordsOut() / Math.max(1, sharing);
+      events += source.recordsOut();
+      keys = Math.max(keys, Objects.requireNonNullElse(at(source).keys(), 0L));
+    }
+    return events == 0 || rate == 0
+        ? Optional.empty()
+        : Optional.of(new Traffic(rate, events, keys));
+  }
+
+  /** The project's budget, as evidence about a job. */
+  public Optional<StateBudget> budgetOf(Job job) {
+    return Optional.ofNullable(project.budgetBytes())
+        .map(bytes -> new StateBudget(job.name(), bytes));
   }
 
   Facts project() {

@@ -3,6 +3,7 @@ package io.github.flinkverify.internal.check.stategrowth;
 import static java.util.Comparator.comparing;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.check.production.StateForecasts;
 import io.github.flinkverify.spi.Checker;
 import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
@@ -44,8 +45,10 @@ public final class StateGrowth implements Checker {
   @Override
   public Result check(ObservedTest test) {
     Observation run = test.observation();
-    return Result.ofOperators(
-        id(), run, UnreleasedState.over(in(run, test.declaration().boundedKeys()), test));
+    return StateForecasts.judge(
+        test,
+        Result.ofOperators(
+            id(), run, UnreleasedState.over(in(run, test.declaration().boundedKeys()), test)));
   }
 
   // Growing state is a fault, but it is never why an assertion failed.
@@ -62,7 +65,12 @@ public final class StateGrowth implements Checker {
             boundedKeys.contains(operator.label()) || boundedKeys.contains(operator.name());
         List<Evidence> own =
             job.evidence().stream().filter(it -> it.operator().equals(operator.label())).toList();
-        of(operator, own, run.omissions(Check.STATE_GROWTH.id()), bounded).stream()
+        of(
+                operator,
+                own,
+                run.omissions(Check.STATE_GROWTH.id()),
+                bounded || StateForecasts.limitsKeys(own))
+            .stream()
             .filter(it -> !findings.contains(it))
             .forEach(findings::add);
       }
@@ -113,6 +121,13 @@ public final class StateGrowth implements Checker {
                         (own, later) -> own.severity() == Severity.ERROR ? own : later));
       }
     }
+    byState.replaceAll(
+        (name, finding) ->
+            StateForecasts.restate(
+                finding,
+                name,
+                evidence,
+                grown.stream().anyMatch(it -> it.state().equals(name) && it.farEnough())));
     return byState.values();
   }
 

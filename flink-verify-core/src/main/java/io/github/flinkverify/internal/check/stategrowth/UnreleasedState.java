@@ -3,9 +3,11 @@ package io.github.flinkverify.internal.check.stategrowth;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.check.production.StateForecasts;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Unreleased;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
@@ -29,11 +31,16 @@ final class UnreleasedState {
                 && known.stream().anyMatch(state -> state.operator().equals(it.operator())));
     Set<String> settled = findings.stream().map(Finding::operator).collect(toSet());
     for (Unreleased state : known) {
+      List<Evidence> own =
+          test.observation().evidence(Evidence.class).stream()
+              .filter(it -> it.operator().equals(state.operator()))
+              .toList();
       boolean bounded =
           state.reason() == Unreleased.Reason.EVERY_KEY
-              && test.declaration().boundedKeys().contains(state.operator());
+              && (test.declaration().boundedKeys().contains(state.operator())
+                  || StateForecasts.limitsKeys(own));
       if (!bounded && !settled.contains(state.operator())) {
-        findings.add(finding(state));
+        findings.add(StateForecasts.restate(finding(state), state.state(), own, true));
       }
     }
     return findings;

@@ -45,6 +45,11 @@ final class Replay {
     return input.open(harness, wanted);
   }
 
+  /** What earlier trials have reported, of one kind. */
+  <E extends Evidence> List<E> reported(Class<E> kind) {
+    return results.evidence().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
   void report(Evidence evidence) {
     results.evidence().add(evidence);
   }

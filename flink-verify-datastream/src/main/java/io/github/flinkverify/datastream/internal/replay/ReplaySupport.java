@@ -34,7 +34,7 @@ import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFacto
  * ended.
  */
 public final class ReplaySupport implements OperatorSupport {
-  private static final List<ReplayTrial> TRIALS = List.of(new GrowthTrial());
+  private static final List<ReplayTrial> TRIALS = List.of(new GrowthTrial(), new ForecastTrial());
   // It ends only the wait for a function that never returns. Trials stop by the work that they have
   // done.
   private static final Duration PATIENCE = Duration.ofSeconds(60);

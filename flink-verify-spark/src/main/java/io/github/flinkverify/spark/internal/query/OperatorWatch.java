@@ -160,13 +160,7 @@ final class OperatorWatch {
                 ? "limit what a group holds, or set its timeout from its first row only."
                 : state.remedy();
         evidence.add(
-            new Unreleased(
-                label,
-                state.name(),
-                reason,
-                size.entries(),
-                (double) size.bytes() / rowsIn(),
-                remedy));
+            new Unreleased(label, state.name(), reason, size.entries(), size.bytes(), remedy));
       }
     }
     return evidence;

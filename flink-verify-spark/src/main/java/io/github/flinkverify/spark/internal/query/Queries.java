@@ -3,6 +3,7 @@ package io.github.flinkverify.spark.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.check.production.StateForecasts;
 import io.github.flinkverify.spark.internal.spark.Execution;
 import io.github.flinkverify.spark.internal.spark.PhysicalPlan;
 import io.github.flinkverify.spi.Condition;
@@ -121,7 +122,7 @@ public final class Queries {
                     + " in "
                     + stateStore.substring(stateStore.lastIndexOf('.') + 1)));
       }
-      jobs.add(query.finish(partitions));
+      jobs.add(StateForecasts.withForecasts(query.finish(partitions), request.settings()));
       all.addAll(query.omissions());
     }
     all.addAll(Limits.of(queries, request, stateStore));

@@ -29,6 +29,7 @@ public final class TestInput {
   private final CopyPlan plan;
   private final List<Arrival> arrivals = new ArrayList<>();
   private final Map<Integer, Long> newest = new TreeMap<>();
+  private final Map<Integer, Long> firstWatermarks = new HashMap<>();
   private final GrownInput grown;
   private final long start;
   private final boolean whole;
@@ -155,7 +156,42 @@ public final class TestInput {
         });
   }
 
-  private void send(JobCopy job, Arrival arrival, @Nullable Object value, long shift) {
+  /**
+   * Sends one record in real time, of a round that overlaps others. Its own watermark would make
+   * their records late, so one follows that is as far behind the present as its input needs.
+   */
+  public void sendAmongOthers(JobCopy job, int index, Round round)
+      throws ReflectiveOperationException {
+    Arrival arrival = arrivals.get(index);
+    long present = round.shiftMillis() + grown.offset(index);
+    job.advanceClock(start + present);
+    record(job, arrival, grown.record(index, round), round.shiftMillis());
+    for (int feeder : newest.keySet()) {
+      job.watermark(
+          feeder, firstWatermarks.computeIfAbsent(feeder, this::firstWatermark) + present);
+    }
+  }
+
+  /**
+   * The highest watermark at the start of a round that, rising with the clock, passes none of a
+   * feeder's records and keeps its usual distance.
+   */
+  private long firstWatermark(int feeder) {
+    long belowRecords = requireNonNull(newest.get(feeder));
+    long ownHighest = Long.MIN_VALUE;
+    for (int i = 0; i < arrivals.size(); i++) {
+      Arrival arrival = arrivals.get(i);
+      if (arrival.feeder == feeder && arrival.eventTime != Long.MIN_VALUE) {
+        belowRecords = Math.min(belowRecords, arrival.eventTime - grown.offset(i) - 1);
+      }
+      if (arrival.feeder == feeder && arrival.watermark != Long.MIN_VALUE) {
+        ownHighest = Math.max(ownHighest, arrival.watermark - grown.offset(i));
+      }
+    }
+    return ownHighest == Long.MIN_VALUE ? belowRecords : Math.min(belowRecords, ownHighest);
+  }
+
+  private static void record(JobCopy job, Arrival arrival, @Nullable Object value, long shift) {
     long time = arrival.record.getTimestamp();
     job.record(
         arrival.feeder,
@@ -163,6 +199,10 @@ public final class TestInput {
         time == Long.MIN_VALUE
             ? arrival.record.copy(value)
             : new StreamRecord<>(value, time + shift));
+  }
+
+  private void send(JobCopy job, Arrival arrival, @Nullable Object value, long shift) {
+    record(job, arrival, value, shift);
     if (arrival.watermark != Long.MIN_VALUE) {
       // A script's watermark can lie far beyond its records, and so beyond those of the next round.
       job.watermark(
