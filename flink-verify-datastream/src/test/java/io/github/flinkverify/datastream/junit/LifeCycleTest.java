@@ -225,7 +225,7 @@ class LifeCycleTest {
 
     @PipelineTest
     void aborted() {
-      Assumptions.assumeTrue(false);
+      Assumptions.abort("no broker");
     }
 
     @Nested

@@ -21,16 +21,22 @@ final class EnvironmentContext implements StreamExecutionEnvironmentFactory, Aut
   private final Supplier<Settings> settings;
   private final @Nullable StreamExecutionEnvironmentFactory localBefore = Contexts.local().get();
 
-  EnvironmentContext(Supplier<Settings> settings) {
+  private EnvironmentContext(Supplier<Settings> settings) {
     this.settings = settings;
-    Contexts.local().set(this);
+  }
+
+  /** Opens one, for the calling thread to close. */
+  static EnvironmentContext open(Supplier<Settings> settings) {
+    EnvironmentContext context = new EnvironmentContext(settings);
+    Contexts.local().set(context);
     synchronized (OPEN) {
       if (!(Contexts.shared() instanceof EnvironmentContext)) {
         sharedBefore = Contexts.shared();
       }
-      OPEN.add(this);
-      Contexts.setShared(this);
+      OPEN.add(context);
+      Contexts.setShared(context);
     }
+    return context;
   }
 
   /** The run that the calling thread works for, or null outside any. */

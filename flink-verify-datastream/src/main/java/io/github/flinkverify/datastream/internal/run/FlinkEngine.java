@@ -22,7 +22,7 @@ public final class FlinkEngine implements Engine {
   @Override
   public AutoCloseable intercept(Supplier<Settings> settings) {
     cluster();
-    return new EnvironmentContext(settings);
+    return EnvironmentContext.open(settings);
   }
 
   @Override
