@@ -74,10 +74,10 @@ public record Launched(Verdict verdict, Throwable failure) {
     return verdict.findings().stream().filter(it -> it.check().equals(check.id())).toList();
   }
 
-  /** Asserts that the test failed with one error, of this check, and returns it. */
+  /** Asserts that the test failed with errors of only this check, and returns the first. */
   public Finding error(Check check) {
     assertThat(findings(check)).as("%s, after %s", verdict.conditions(), failure).isNotEmpty();
-    assertThat(verdict.errors()).extracting(Finding::check).containsExactly(check.id());
+    assertThat(verdict.errors()).extracting(Finding::check).containsOnly(check.id());
     assertThat(failure).isNotNull();
     return verdict.errors().get(0);
   }

@@ -1,10 +1,10 @@
 package io.github.flinkverify.maven;
 
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
+import io.github.flinkverify.maven.jvm.ClasspathLibraries;
 import io.github.flinkverify.maven.jvm.Forks;
 import io.github.flinkverify.maven.jvm.JvmOptions;
 import io.github.flinkverify.maven.jvm.Launch;
-import io.github.flinkverify.maven.jvm.Libraries;
 import io.github.flinkverify.maven.jvm.OutputLog;
 import io.github.flinkverify.maven.project.Dependencies;
 import io.github.flinkverify.maven.project.OwnTestSettings;
@@ -145,8 +145,9 @@ abstract class JvmMojo extends SettingsMojo {
         null);
   }
 
-  Libraries libraries() {
-    return new Libraries(session.getRepositorySession().getLocalRepository().getBasedir().toPath());
+  ClasspathLibraries libraries() {
+    return new ClasspathLibraries(
+        session.getRepositorySession().getLocalRepository().getBasedir().toPath());
   }
 
   /** The launch with an archive, unless the order of its classpath rules one out. */

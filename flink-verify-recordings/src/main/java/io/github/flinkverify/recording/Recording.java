@@ -112,7 +112,7 @@ public final class Recording<T> {
       text.skipByteOrderMark();
       Rows rows = format.open(text);
       TextValues values =
-          new TextValues(new Numbers(decimalComma, rows.isTable()), new Times(zone));
+          new TextValues(new Numbers(decimalComma, rows.isTable()), new DateTimeParser(zone));
       Pass<T> pass = new Pass<>(origin.place(), rows, new Binder(values, rows.isTable()), mapping);
       RowText opened = text;
       return StreamSupport.stream(pass, false).onClose(() -> close(opened));

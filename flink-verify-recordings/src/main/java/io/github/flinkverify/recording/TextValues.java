@@ -35,7 +35,7 @@ final class TextValues {
 
   // java.util.Date is here because users' event types hold it.
   @SuppressWarnings("JavaUtilDate")
-  TextValues(Numbers numbers, Times times) {
+  TextValues(Numbers numbers, DateTimeParser times) {
     readers.put(Boolean.class, TextValues::truth);
     readers.put(Byte.class, text -> (byte) numbers.whole(text, Byte.MIN_VALUE, Byte.MAX_VALUE));
     readers.put(Short.class, text -> (short) numbers.whole(text, Short.MIN_VALUE, Short.MAX_VALUE));

@@ -78,8 +78,8 @@ final class GitHubActions {
 
   private static void append(Overview overview, Path file) throws IOException {
     StringWriter summary = new StringWriter();
-    Templates.render(
-        Templates.compile("summary"),
+    MustacheTemplates.render(
+        MustacheTemplates.compile("summary"),
         Map.of(
             "overview", overview,
             "shownErrors", Shown.of(overview.errors()),

@@ -25,7 +25,7 @@ final class HtmlPage {
 
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
   private static final List<String> OUTCOME_ORDER = List.of("failed", "passed", "not-run");
-  private static final Template TEMPLATE = Templates.compile("page");
+  private static final Template TEMPLATE = MustacheTemplates.compile("page");
   private static final String STYLE = inline(UPLOT + "dist/uPlot.min.css", "page.css");
   private static final String SCRIPT =
       "/*\n"
@@ -48,14 +48,14 @@ final class HtmlPage {
                 comparing((Row row) -> row.test().status())
                     .thenComparing(row -> ranks.getOrDefault(row.anchor(), ranks.size())))
             .toList();
-    Templates.render(
+    MustacheTemplates.render(
         TEMPLATE,
         Map.of("overview", overview, "rows", rows, "style", STYLE, "script", SCRIPT),
         out);
   }
 
   private static String inline(String... resources) {
-    return Stream.of(resources).map(Templates::resource).collect(joining("\n"));
+    return Stream.of(resources).map(MustacheTemplates::resource).collect(joining("\n"));
   }
 
   /** One test, as the template asks for it. */

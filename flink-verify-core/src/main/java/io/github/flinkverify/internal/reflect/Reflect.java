@@ -112,14 +112,6 @@ public final class Reflect {
     return MEMBERS.get(type).fields.values();
   }
 
-  /** The types of the static fields that a class declares. */
-  public static List<Class<?>> staticFieldTypes(Class<?> type) {
-    return Stream.of(type.getDeclaredFields())
-        .filter(field -> Modifier.isStatic(field.getModifiers()))
-        .<Class<?>>map(Field::getType)
-        .toList();
-  }
-
   /** A static field that a class declares, made accessible. */
   public static Field staticField(Class<?> type, String name) {
     try {

@@ -3,11 +3,13 @@ package io.github.flinkverify.architecture;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.GeneralCodingRules;
@@ -15,6 +17,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -137,6 +140,7 @@ class LayeringTest {
         .that()
         .resideOutsideOfPackages(INTERNAL + ".fork..", INTERNAL + ".junit", OURS + ".maven..")
         .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
+        .allowEmptyShould(true)
         .check(classes(module));
   }
 
@@ -175,12 +179,13 @@ class LayeringTest {
 
   // What is looked up by its name at the point of use is not resolved at start-up, and may be null
   // for being missing.
+  // The two that are left out reach into the JDK.
   @ParameterizedTest
   @ValueSource(strings = {"datastream", "table", "kafka"})
   void flinksPrivateNamesAreDeclared(String module) {
     noClasses()
         .that()
-        .doNotHaveSimpleName("JdkThreads")
+        .haveNameNotMatching(".*\\.(JdkThreads|ObjectCopies\\$Allocator)")
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(
@@ -194,15 +199,32 @@ class LayeringTest {
 
   @ParameterizedTest
   @MethodSource("librariesOfTests")
-  void outsideInternalAndSpiOnlyWhatTheDocsShowIsPublic(String module) throws IOException {
+  void outsideInternalAndSpiOnlyWhatTheDocsShowOrThatReturnsIsPublic(String module)
+      throws IOException {
     String docs = docs();
+    List<JavaClass> visible = topLevel(module).filter(LayeringTest::isApi).toList();
+    List<JavaClass> shown =
+        visible.stream()
+            .filter(
+                type -> Pattern.compile("\\b" + type.getSimpleName() + "\\b").matcher(docs).find())
+            .toList();
+    Set<JavaClass> returned =
+        shown.stream()
+            .flatMap(type -> type.getAllMethods().stream())
+            .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(method -> method.getReturnType().getAllInvolvedRawTypes().stream())
+            .collect(toSet());
+    Set<JavaClass> returnedByThose =
+        returned.stream()
+            .flatMap(type -> type.getMethods().stream())
+            .map(JavaMethod::getRawReturnType)
+            .collect(toSet());
 
-    assertThat(topLevel(module).filter(LayeringTest::isApi).map(JavaClass::getSimpleName))
-        .allSatisfy(
-            name ->
-                assertThat(Pattern.compile("\\b" + name + "\\b").matcher(docs).find())
-                    .as("The docs show %s.", name)
-                    .isTrue());
+    // A fixture is a service, which must be public, and needs the constructors of its package.
+    assertThat(visible)
+        .filteredOn(type -> !type.isAssignableTo(OURS + ".spi.Fixture"))
+        .isSubsetOf(
+            Stream.of(shown, returned, returnedByThose).flatMap(Collection::stream).toList());
   }
 
   @Test

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.runtime.state.ttl.TtlValue;
 import org.apache.flink.types.Row;
@@ -52,6 +53,14 @@ public final class UserValues {
     return type.getClassLoader() == null
         || type.getName().startsWith("java.")
         || (FlinkJars.contain(type) && !Tuple.class.isAssignableFrom(type));
+  }
+
+  /** The types of the static fields that a class declares. */
+  public static List<Class<?>> staticFieldTypes(Class<?> type) {
+    return Stream.of(type.getDeclaredFields())
+        .filter(field -> Modifier.isStatic(field.getModifiers()))
+        .<Class<?>>map(Field::getType)
+        .toList();
   }
 
   /** Whether a value is one of the runtime's own objects, such as a state or a metric. */

@@ -1,7 +1,6 @@
 package io.github.flinkverify.datastream.internal.standin;
 
 import io.github.flinkverify.datastream.internal.flink.UserValues;
-import io.github.flinkverify.internal.reflect.Reflect;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -42,7 +41,7 @@ public final class SourceLog<E> {
    */
   public static boolean mayBeConsuming(Object source) {
     return Stream.<Class<?>>iterate(source.getClass(), Objects::nonNull, Class::getEnclosingClass)
-        .flatMap(type -> Reflect.staticFieldTypes(type).stream())
+        .flatMap(type -> UserValues.staticFieldTypes(type).stream())
         .anyMatch(
             type -> Queue.class.isAssignableFrom(type) || Iterator.class.isAssignableFrom(type));
   }

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates with times, in ISO 8601 or as databases print them. */
-record Times(@Nullable ZoneId zone) {
+record DateTimeParser(@Nullable ZoneId zone) {
 
   private static final int DATE_LENGTH = "2026-03-01".length();
   private static final int MILLIS_DIGITS = 13;

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
 /** Tells the libraries on a classpath from the entries that the user's builds change. */
-public record Libraries(Path localRepository) {
+public record ClasspathLibraries(Path localRepository) {
 
   // Files that many entries have, and whose order among them decides nothing.
   private static final Pattern UNORDERED =

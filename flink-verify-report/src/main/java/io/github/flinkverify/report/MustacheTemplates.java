@@ -15,9 +15,9 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 
 /** This package's Mustache templates. Every value is escaped as HTML unless a template says not. */
-final class Templates {
+final class MustacheTemplates {
 
-  private Templates() {}
+  private MustacheTemplates() {}
 
   static Template compile(String name) {
     return Mustache.compiler()
@@ -45,7 +45,7 @@ final class Templates {
   }
 
   static String resource(String name) {
-    try (InputStream in = requireNonNull(Templates.class.getResourceAsStream(name), name)) {
+    try (InputStream in = requireNonNull(MustacheTemplates.class.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

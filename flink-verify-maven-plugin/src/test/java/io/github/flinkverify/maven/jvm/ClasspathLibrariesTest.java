@@ -13,7 +13,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LibrariesTest {
+class ClasspathLibrariesTest {
   @TempDir Path root;
 
   @Test
@@ -34,7 +34,7 @@ class LibrariesTest {
   void aProjectThatPatchesALibraryKeepsItsPlaceOnTheClasspath() throws IOException {
     Path jar = jar("repository/lib/1/lib-1.jar", "lib/A.class");
     Files.createFile(Files.createDirectories(root.resolve("classes/lib")).resolve("A.class"));
-    Libraries libraries = new Libraries(root.resolve("repository"));
+    ClasspathLibraries libraries = new ClasspathLibraries(root.resolve("repository"));
     assertThat(libraries.canComeFirst(List.of(root.resolve("classes"), jar))).isFalse();
 
     Files.move(root.resolve("classes/lib/A.class"), root.resolve("classes/lib/B.class"));
@@ -72,7 +72,7 @@ class LibrariesTest {
             root,
             new ForkMessage.Start(Map.of(), "WARN", "", List.of()),
             null);
-    return new Libraries(root.resolve("repository")).archived(launch, "quick");
+    return new ClasspathLibraries(root.resolve("repository")).archived(launch, "quick");
   }
 
   private Path jar(String name, String entry) throws IOException {
