@@ -134,7 +134,10 @@ public record Condition(
       INPUT,
       /** The source whose number is the position, behind all records of the other sources. */
       SOURCE,
-      /** Each watermark, behind the wall-clock timers that are due if events come in real time. */
+      /**
+       * The watermarks of the operator whose index is the position, behind the wall-clock timers
+       * that are due if its events come in real time.
+       */
       WATERMARKS
     }
 
@@ -142,8 +145,8 @@ public record Condition(
       return new Departure(Kind.SOURCE, source, 1);
     }
 
-    public static Departure inRealTime() {
-      return new Departure(Kind.WATERMARKS, 0, 1);
+    public static Departure inRealTime(int operator) {
+      return new Departure(Kind.WATERMARKS, operator, 1);
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.flinkverify.spi;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
@@ -73,6 +74,26 @@ public final class Result {
         omissions.stream()
             .allMatch(it -> it.part() != null && it.cause() == Omission.Cause.INAPPLICABLE);
     return new Result(whole ? operatorsOf(run) : null, findings, omissions);
+  }
+
+  /**
+   * The result of a check that an engine makes on copies of the operators that it concerns. It
+   * covers what the engine reports as {@code Evidence.Applied}.
+   *
+   * @param whyNone why it does not apply, if the engine tried nothing and left nothing out
+   */
+  public static Result ofTried(
+      String check, Observation run, List<Finding> findings, String whyNone) {
+    List<Omission> omissions = run.omissions(check);
+    String tried =
+        run.applied(check).stream()
+            .map(Evidence.Applied::description)
+            .distinct()
+            .collect(joining(", "));
+    if (tried.isEmpty() && omissions.isEmpty()) {
+      return notRun(new Omission(check, null, Omission.Cause.INAPPLICABLE, whyNone));
+    }
+    return new Result(omissions.isEmpty() ? tried : null, findings, omissions);
   }
 
   /** Names a run's operators and counts its input. */

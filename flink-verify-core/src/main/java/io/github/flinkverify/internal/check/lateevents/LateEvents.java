@@ -9,6 +9,7 @@ import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Result;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.FatalStraggler;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Operator;
@@ -32,7 +33,8 @@ public final class LateEvents implements Checker {
   @Override
   public Result check(ObservedTest test) {
     Observation run = test.observation();
-    return DelayedEvents.judge(test, Result.ofOperators(id(), run, in(run)));
+    return DelayedEvents.judge(test, Result.ofOperators(id(), run, in(run)))
+        .with(run.evidence(FatalStraggler.class).stream().map(LateEvents::finding).toList());
   }
 
   /** One finding for each operator that dropped any. */
@@ -51,6 +53,21 @@ public final class LateEvents implements Checker {
       }
     }
     return findings;
+  }
+
+  private static Finding finding(FatalStraggler straggler) {
+    String message =
+        "One late event kills the job.\n"
+            + "A copy of the job was given the test's "
+            + straggler.record()
+            + " at "
+            + Words.time(straggler.timestamp())
+            + " last, when the watermark stood at "
+            + Words.time(straggler.watermark())
+            + ".\nFailure: "
+            + straggler.thrown().describe()
+            + "\nFix: compare each event's timestamp with currentWatermark() before using state that a timer clears, and drop a late one or send it to a side output.";
+    return new Finding(Check.LATE_EVENTS, Severity.ERROR, straggler.operator(), 1, message);
   }
 
   private static String message(Lateness late) {

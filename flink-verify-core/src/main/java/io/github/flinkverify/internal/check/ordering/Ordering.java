@@ -4,7 +4,6 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.internal.check.blame.Blame;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.ConditionChecker;
-import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Result;
@@ -18,11 +17,6 @@ public final class Ordering implements ConditionChecker {
   @Override
   public String id() {
     return Check.ORDERING.id();
-  }
-
-  @Override
-  public Depth depth() {
-    return Depth.THOROUGH;
   }
 
   @Override

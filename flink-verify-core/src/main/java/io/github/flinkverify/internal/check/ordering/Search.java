@@ -7,7 +7,9 @@ import io.github.flinkverify.internal.check.blame.Blame;
 import io.github.flinkverify.internal.check.recovery.RecoveryFinding;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.ConditionOutcome;
+import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Lead;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Result;
 import io.github.flinkverify.spi.Settings;
@@ -24,7 +26,8 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 
 /**
- * The seeded search of {@code thorough} depth. The budget decides only where its sequence is cut.
+ * Tries the leads from a copy of the job, and at {@code thorough} depth then a seeded search. The
+ * budget decides only where its sequence is cut.
  */
 final class Search {
   private static final int MOST_RUNS = 200;
@@ -42,13 +45,37 @@ final class Search {
   }
 
   Result run() {
-    long seed = test.settings().seed();
-    test.repeatWith("seed", Long.toString(seed));
+
     String schedule = test.settings().schedule();
     if (schedule != null) {
       return attempt(Schedule.parse(schedule, input))
           .orElseGet(() -> survived("the schedule changes no order"));
     }
+    for (Lead lead : test.observation().evidence(Lead.class)) {
+      Optional<Result> end =
+          lead.check().equals(Check.ORDERING.id()) ? attempt(lead.condition()) : Optional.empty();
+      if (end.isPresent()) {
+        return end.get();
+      }
+    }
+    return test.settings().depth() == Depth.THOROUGH ? search() : onCopy();
+  }
+
+  private Result onCopy() {
+    Result result =
+        Result.ofTried(
+            Check.ORDERING.id(),
+            test.observation(),
+            List.of(),
+            "its input is long, or can come in no other order that its operators could notice");
+    return result.coverage() == null || reordered == 0
+        ? result
+        : Result.passed(result.coverage() + ", and " + Words.number(reordered) + " on the cluster");
+  }
+
+  private Result search() {
+    long seed = test.settings().seed();
+    test.repeatWith("seed", Long.toString(seed));
     long deadline = System.nanoTime() + test.settings().budget().toNanos();
     Set<String> tried = new HashSet<>();
     for (int i = 0; i < MOST_RUNS && (i < 3 || System.nanoTime() < deadline); i++) {

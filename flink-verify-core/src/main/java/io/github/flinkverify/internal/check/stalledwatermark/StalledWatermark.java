@@ -8,6 +8,7 @@ import io.github.flinkverify.spi.Result;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Observation;
+import io.github.flinkverify.spi.observation.QuietInput;
 import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,6 +18,8 @@ public final class StalledWatermark implements Checker {
 
   // An input that has spoken may only be sparse, until its silence is long in events and in time.
   private static final int LONG_SILENCE = 50;
+  private static final String IDLENESS =
+      "Fix: add withIdleness to its watermark strategy (in SQL, set table.exec.source.idle-timeout)";
 
   @Override
   public String id() {
@@ -26,7 +29,15 @@ public final class StalledWatermark implements Checker {
   @Override
   public Result check(ObservedTest test) {
     Observation run = test.observation();
-    return Result.ofOperators(id(), run, in(run));
+    List<Finding> stalls = in(run);
+    return Result.ofOperators(id(), run, stalls)
+        .with(
+            run.evidence(QuietInput.class).stream()
+                .filter(
+                    quiet ->
+                        stalls.stream().noneMatch(it -> quiet.operator().equals(it.operator())))
+                .map(StalledWatermark::finding)
+                .toList());
   }
 
   public static List<Finding> in(Observation run) {
@@ -66,8 +77,27 @@ public final class StalledWatermark implements Checker {
             + " and reached "
             + Words.time(silence.watermarkElsewhere())
             + ". In production no window or timer would fire until it speaks.\n"
-            + "Fix: add withIdleness to its watermark strategy (in SQL, set table.exec.source.idle-timeout), or assign watermarks once, before the stream is split.";
+            + IDLENESS
+            + ", or assign watermarks once, before the stream is split.";
     return new Finding(Check.STALLED_WATERMARK, Severity.ERROR, silence.operator(), 1, message);
+  }
+
+  private static Finding finding(QuietInput quiet) {
+    String message =
+        "Its "
+            + quiet.input()
+            + " is far quieter than the other, with "
+            + Words.count(quiet.times(), "timestamp")
+            + " against "
+            + Words.number(quiet.timesElsewhere())
+            + ", and has no idleness.\nThe test's inputs end, but in production it stays open. When it stayed silent for "
+            + Words.span(quiet.silentMillis())
+            + " on a copy of the job, the watermark stood still and "
+            + Words.count(quiet.timers(), "timer")
+            + " could not fire.\n"
+            + IDLENESS
+            + ".";
+    return new Finding(Check.STALLED_WATERMARK, Severity.WARNING, quiet.operator(), 1, message);
   }
 
   private static Finding finding(Evidence.StuckRequest request) {

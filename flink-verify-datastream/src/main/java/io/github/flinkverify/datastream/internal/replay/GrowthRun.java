@@ -84,7 +84,7 @@ final class GrowthRun implements AutoCloseable {
       job.skip(period - replay.input.grown().period());
     }
     secondShift = rounds == 1 ? shift : secondShift;
-    replay.input.sendRound(job, new Round(rounds, shift, moving), feeder -> true);
+    replay.input.sendRound(job, new Round(rounds, shift, moving));
     job.checkpoint();
     rounds++;
     if (rounds % Math.max(1, Long.highestOneBit(rounds) / SAMPLES_PER_DOUBLING) == 0) {

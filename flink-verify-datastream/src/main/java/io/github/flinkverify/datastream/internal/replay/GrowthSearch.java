@@ -16,7 +16,6 @@ import io.github.flinkverify.spi.observation.GrowthTried;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.observation.TimersPending;
-import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -118,14 +117,8 @@ final class GrowthSearch {
       return true;
     } catch (CopyFailure e) {
       String reason =
-          "the job rejects the grown input, with " + Words.cut(Words.rootCause(e).toString(), 200);
-      keepers.forEach(
-          keeper ->
-              doubts.putIfAbsent(
-                  keeper,
-                  replay.settings.sampleLength() == 0
-                      ? "the job rejects the grown input"
-                      : reason));
+          "the job rejects the grown input, with " + Replay.thrown(e, replay.settings).exception();
+      keepers.forEach(keeper -> doubts.putIfAbsent(keeper, reason));
       return false;
     }
   }

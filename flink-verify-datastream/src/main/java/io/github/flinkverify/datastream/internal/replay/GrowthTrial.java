@@ -1,10 +1,8 @@
 package io.github.flinkverify.datastream.internal.replay;
 
 import io.github.flinkverify.Check;
-import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.replay.copy.CopyPlan;
-import io.github.flinkverify.datastream.internal.replay.copy.OperatorLog;
 import io.github.flinkverify.datastream.internal.replay.copy.Original;
 import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.observation.GrowthTried;
@@ -12,7 +10,6 @@ import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.StateHistory;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Finds out which states level off when the test's input goes on for ever. */
@@ -49,14 +46,7 @@ final class GrowthTrial implements ReplayTrial {
 
   @Override
   public List<Omission> leftOut(CopyPlan plan, Job observed) {
-    List<Omission> omissions = new ArrayList<>();
-    for (Node node : plan.job().plan().nodes()) {
-      String reason = plan.whyNot(node);
-      if (reason != null && plan.logs(node).stream().anyMatch(OperatorLog::isStateful)) {
-        omissions.add(Replay.omission(check(), node.label(), Omission.Cause.UNSUPPORTED, reason));
-      }
-    }
-    return omissions;
+    return Replay.uncopiedWithState(check(), plan);
   }
 
   @Override

@@ -2,22 +2,30 @@ package io.github.flinkverify.datastream.internal.replay;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.RecordParts;
+import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.copy.CopyPlan;
 import io.github.flinkverify.datastream.internal.replay.copy.Harness;
 import io.github.flinkverify.datastream.internal.replay.copy.JobCopy;
+import io.github.flinkverify.datastream.internal.replay.copy.OperatorLog;
 import io.github.flinkverify.datastream.internal.replay.copy.Original;
 import io.github.flinkverify.datastream.internal.replay.copy.TestInput;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Thrown;
+import io.github.flinkverify.spi.text.Words;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The copies of one job and its observed input, for the trials that are made on them. */
 final class Replay {
+  private static final int FRAMES = 4;
+
   final Harness harness;
   final CopyPlan plan;
   final TestInput input;
@@ -61,6 +69,36 @@ final class Replay {
 
   static Omission omission(Check check, String operator, Omission.Cause cause, String reason) {
     return new Omission(check.id(), "for \"" + operator + "\"", cause, reason);
+  }
+
+  /** The omissions for the operators that have state and no copy. */
+  static List<Omission> uncopiedWithState(Check check, CopyPlan plan) {
+    List<Omission> omissions = new ArrayList<>();
+    for (Node node : plan.job().plan().nodes()) {
+      String reason = plan.whyNot(node);
+      if (reason != null && plan.logs(node).stream().anyMatch(OperatorLog::isStateful)) {
+        omissions.add(omission(check, node.label(), Omission.Cause.UNSUPPORTED, reason));
+      }
+    }
+    return omissions;
+  }
+
+  /** Notes what was tried at an operator, which a check needs in order to pass. */
+  void tried(Check check, String operator, String what) {
+    report(new Evidence.Applied(operator, check.id(), "on a copy", what));
+  }
+
+  /** What a copy threw, as findings show it. Its message can hold a record. */
+  static Thrown thrown(Throwable failure, Settings settings) {
+    Throwable root = Words.rootCause(failure);
+    return new Thrown(
+        settings.sampleLength() == 0 ? root.getClass().getName() : Words.cut(root.toString(), 300),
+        Stream.of(root.getStackTrace())
+            .takeWhile(
+                frame -> !frame.getClassName().startsWith(Replay.class.getPackageName() + ".copy"))
+            .limit(FRAMES)
+            .map(String::valueOf)
+            .toList());
   }
 
   /** A record as findings show it. */

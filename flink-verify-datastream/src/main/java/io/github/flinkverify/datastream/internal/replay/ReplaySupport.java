@@ -11,6 +11,7 @@ import io.github.flinkverify.datastream.internal.replay.copy.OperatorLog;
 import io.github.flinkverify.datastream.internal.replay.copy.Work;
 import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.text.Words;
@@ -34,7 +35,16 @@ import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFacto
  * ended.
  */
 public final class ReplaySupport implements OperatorSupport {
-  private static final List<ReplayTrial> TRIALS = List.of(new GrowthTrial(), new ForecastTrial());
+  private static final List<ReplayTrial> TRIALS =
+      List.of(
+          new StragglerTrial(),
+          new QuietInputTrial(),
+          new OrderTrial(),
+          new CrashTrial(),
+          new BadRecordTrial(),
+          new TimeZoneTrial(),
+          new GrowthTrial(),
+          new ForecastTrial());
   // It ends only the wait for a function that never returns. Trials stop by the work that they have
   // done.
   private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -73,12 +83,16 @@ public final class ReplaySupport implements OperatorSupport {
     }
     Replay.Results results = onOwnThread(job, seen, trials);
     results.omissions().forEach(job::report);
+    return with(seen, results.evidence());
+  }
+
+  static Job with(Job seen, List<Evidence> more) {
     return new Job(
         seen.name(),
         seen.inputRecords(),
         seen.inputDigest(),
         seen.operators(),
-        Stream.concat(seen.evidence().stream(), results.evidence().stream()).toList());
+        Stream.concat(seen.evidence().stream(), more.stream()).toList());
   }
 
   static boolean isWriterOrCommitter(Node node) {

@@ -23,7 +23,7 @@ final class Libraries {
               + "|java\\.lang\\.reflect\\.(Method|Constructor|Proxy)|java\\.util\\.(ServiceLoader|Timer)"
               + "|java\\.util\\.concurrent\\.(.*Executor.*|ForkJoin.*|CountDownLatch|Semaphore|CyclicBarrier|locks\\.LockSupport)"
               + "|scala\\.(Console|io\\.|sys\\.).*|kotlin\\.io\\..*|com\\.google\\.common\\.io\\.(More)?Files"
-              + "|org\\.apache\\.flink\\.(connector|connectors|cdc|streaming\\.connectors|test|testutils|core\\.fs|python|api\\.common\\.io"
+              + "|org\\.apache\\.flink\\.(connector|connectors|cdc|formats\\.avro\\.registry|streaming\\.connectors|test|testutils|core\\.fs|python|api\\.common\\.io"
               + "|streaming\\.api\\.functions\\.(sink|source)|streaming\\.api\\.operators\\.(async|collect|python)|streaming\\.runtime\\.operators\\.sink"
               + "|table\\.runtime\\.operators\\.(join\\.lookup|join\\.deltajoin|ml|search|python))\\..*"
               + "|org\\.apache\\.flink\\..*\\.(StreamSink|SinkOperator)");

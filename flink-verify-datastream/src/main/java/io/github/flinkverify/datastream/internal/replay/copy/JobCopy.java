@@ -82,6 +82,10 @@ public final class JobCopy implements AutoCloseable {
     return copies.values();
   }
 
+  public OperatorCopy copy(Original original) {
+    return requireNonNull(copies.get(original.index()));
+  }
+
   public Work work() {
     return task.work;
   }
@@ -94,9 +98,32 @@ public final class JobCopy implements AutoCloseable {
     tap = next;
   }
 
-  /** Lets no watermark through from now on. */
+  /** Lets no watermark through until the input ends. */
   public void holdWatermarks() {
     holdsWatermarks = true;
+  }
+
+  /** Keeps all further records from a source or an assigner, which stays open. */
+  public void silence(int origin) {
+    channels.stream()
+        .filter(
+            channel ->
+                plan.isCopied(origin) ? channel.edge.to() == origin : channel.edge.from() == origin)
+        .forEach(channel -> channel.silent = true);
+  }
+
+  /** The highest watermark so far, short of the last one, or MIN_VALUE. */
+  public long newestWatermark() {
+    return outlets.values().stream()
+        .mapToLong(outlet -> outlet.watermark)
+        .filter(it -> it != Long.MAX_VALUE)
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
+  /** The last watermark that an operator has emitted, or MIN_VALUE. */
+  public long watermarkOf(int node) {
+    return outlet(node).watermark;
   }
 
   /** Emits a record for an operator that is not copied. */
@@ -117,7 +144,7 @@ public final class JobCopy implements AutoCloseable {
     rethrow();
   }
 
-  /** Moves the clock on, and asks for watermarks as the passing of time does. */
+  /** Moves the clock on, which fires the timers that are due. */
   public void advanceClock(long time) {
     run(null, () -> task.advanceTo(time));
     copies.values().forEach(copy -> run(copy, copy::settle));
@@ -133,6 +160,11 @@ public final class JobCopy implements AutoCloseable {
     for (OperatorCopy copy : copies.values()) {
       run(copy, copy::askForWatermark);
     }
+    advanceWatermarks(millis);
+  }
+
+  /** Moves on each watermark, and not the clock. */
+  public void advanceWatermarks(long millis) {
     outlets.forEach(
         (node, outlet) -> {
           if (startsWatermarks(node)
@@ -147,6 +179,7 @@ public final class JobCopy implements AutoCloseable {
 
   /** Ends every input, as a bounded job does. */
   public void finish() {
+    holdsWatermarks = false;
     plan.feeders()
         .forEach(
             feeder -> {
@@ -276,7 +309,7 @@ public final class JobCopy implements AutoCloseable {
         tap.emitted(original, record);
       }
       for (Channel channel : channels) {
-        if (Objects.equals(tag, channel.edge.tag())) {
+        if (!channel.silent && Objects.equals(tag, channel.edge.tag())) {
           OperatorCopy target = requireNonNull(channel.target);
           run(
               target,
@@ -314,8 +347,10 @@ public final class JobCopy implements AutoCloseable {
     final Outlet from;
     final List<Channel> sameInput = new ArrayList<>();
     @Nullable OperatorCopy target;
+    long reached = Long.MIN_VALUE;
     long sent = Long.MIN_VALUE;
     boolean sentIdle;
+    boolean silent;
 
     Channel(CopyPlan.Edge edge, TypeSerializer<Object> serializer) {
       this.edge = edge;
@@ -324,11 +359,12 @@ public final class JobCopy implements AutoCloseable {
     }
 
     void combine() {
+      reached = silent ? reached : from.watermark;
       long lowest = Long.MAX_VALUE;
       boolean idle = true;
       for (Channel channel : sameInput) {
         idle &= channel.from.idle;
-        lowest = channel.from.idle ? lowest : Math.min(lowest, channel.from.watermark);
+        lowest = channel.from.idle ? lowest : Math.min(lowest, channel.reached);
       }
       sameInput.get(0).send(idle, lowest);
     }

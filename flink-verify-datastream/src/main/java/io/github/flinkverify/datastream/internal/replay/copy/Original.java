@@ -1,9 +1,14 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
+import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.UserFields;
+import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.state.FieldScan;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.apache.flink.api.common.state.State;
 
 /**
  * An operator of the observed job that can be copied.
@@ -30,5 +35,26 @@ public record Original(Node node, ByteBuffer factory, Behaviour behaviour, Opera
    */
   public boolean canKeep() {
     return log.isStateful() || !FieldScan.of(log.probe().operator()).isEmpty();
+  }
+
+  /**
+   * Whether its function has a field that can change as records come, other than a handle to
+   * Flink's state.
+   */
+  public boolean hasChangingFields() {
+    Object code =
+        Objects.requireNonNullElse(
+            Operators.userCode(log.probe().operator()), log.probe().operator());
+    return UserFields.ofObject(code).stream()
+        .filter(field -> !UserValues.isForeign(field.declaredBy()))
+        .anyMatch(
+            field ->
+                !(field.value() instanceof State)
+                    && (!field.isFinal()
+                        || !(field.value() == null
+                            || field.value() instanceof Number
+                            || field.value() instanceof Boolean
+                            || field.value() instanceof String
+                            || field.value() instanceof Enum)));
   }
 }

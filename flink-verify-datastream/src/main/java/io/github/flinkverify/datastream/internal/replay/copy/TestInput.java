@@ -17,7 +17,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.IntPredicate;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
@@ -141,19 +140,11 @@ public final class TestInput {
    * Sends a whole round in real time. No later round has an earlier event, so its last watermark
    * says so.
    */
-  public void sendRound(JobCopy job, Round round, IntPredicate feeders)
-      throws ReflectiveOperationException {
+  public void sendRound(JobCopy job, Round round) throws ReflectiveOperationException {
     for (int i = 0; i < arrivals.size(); i++) {
-      if (feeders.test(arrivals.get(i).feeder)) {
-        sendInTime(job, i, round);
-      }
+      sendInTime(job, i, round);
     }
-    newest.forEach(
-        (feeder, time) -> {
-          if (feeders.test(feeder)) {
-            job.watermark(feeder, time + round.shiftMillis());
-          }
-        });
+    newest.forEach((feeder, time) -> job.watermark(feeder, time + round.shiftMillis()));
   }
 
   /**
