@@ -124,7 +124,9 @@ final class GraphReview {
     for (StreamNode node : nodes) {
       if (Operators.waitsForWatermarks(factory(node))) {
         Collection<StreamNode> origins =
-            nearest(node, it -> it.getInEdges().isEmpty() || Graphs.strategy(factory(it)) != null);
+            nearest(
+                node,
+                it -> it.getInEdges().isEmpty() || OperatorKinds.mayMakeWatermarks(factory(it)));
         boolean none = origins.stream().allMatch(this::makesNoWatermarks);
         origins.stream()
             .filter(origin -> none || (makesNoWatermarks(origin) && isEndless(origin)))

@@ -62,6 +62,8 @@ public final class OperatorKinds {
           .or(async("AsyncKeyedProcessOperator").since("2.0"))
           .or(async("co.AsyncKeyedCoProcessOperator").since("2.1"));
 
+  private static final FlinkClass SQL_ASSIGNER_FACTORY =
+      sql("wmassigners.WatermarkAssignerOperatorFactory");
   private static final FlinkClass TABLE_FILE_WRITER =
       FlinkClass.flink("connector.file.table.stream.AbstractStreamingWriter")
           .inLibraryOf("org.apache.flink.connector.file.table.FileSystemTableFactory");
@@ -106,6 +108,18 @@ public final class OperatorKinds {
     return FlinkJars.contain(type)
         ? type.getName().contains(".table.")
         : parent != null && isSqlClass(parent);
+  }
+
+  /**
+   * Whether a factory makes an assigner, or an operator of the user's own, which can do all that
+   * one does.
+   */
+  public static boolean mayMakeWatermarks(StreamOperatorFactory<?> factory) {
+    Object maker =
+        factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+    return Graphs.strategy(factory) != null
+        || SQL_ASSIGNER_FACTORY.isInstance(factory)
+        || !FlinkJars.contain(maker.getClass());
   }
 
   /** Whether operators of a class replace the watermarks from upstream with their own. */
