@@ -60,6 +60,8 @@ class ForecastTest {
     }
   }
 
+  public record Posting(String ledger, long seq, long time) {}
+
   enum Shape {
     /** It never levels off. */
     SEEN_FOR_EVER(orders -> orders.keyBy(Order::orderId).process(new Hold(0))),
@@ -181,6 +183,24 @@ class ForecastTest {
   }
 
   @Test
+  void aJobThatInsistsOnItsSequenceStillGetsAForecast() {
+    assertThat(
+            InProduction.launch(
+                    Map.of("depth", "standard", "parallelism", "1"),
+                    Jobs.class,
+                    "inSequence",
+                    "rate",
+                    "1000/s",
+                    "keys",
+                    "1,000,000",
+                    "stateBudget",
+                    "1 MB")
+                .error(Check.STATE_GROWTH)
+                .message())
+        .contains("and its budget is 1 MB");
+  }
+
+  @Test
   void quickDepthSaysThatItLeftTheBudgetOut() {
     shape = Shape.WINDOW_CONTENTS;
 
@@ -258,6 +278,24 @@ class ForecastTest {
                   .uid("latest")
                   .executeAndCollect(100))
           .hasSize(5);
+    }
+
+    @PipelineTest
+    void inSequence() throws Exception {
+      StreamExecutionEnvironment.getExecutionEnvironment()
+          .fromData(
+              LongStream.range(1, 6)
+                  .mapToObj(seq -> new Posting("cash", seq, START + seq * 3_600_000))
+                  .toList())
+          .keyBy(Posting::ledger)
+          .reduce(
+              (last, next) -> {
+                if (next.seq() != last.seq() + 1) {
+                  throw new IllegalStateException("a gap");
+                }
+                return next;
+              })
+          .executeAndCollect(5);
     }
 
     private static DataStream<Order> five() {

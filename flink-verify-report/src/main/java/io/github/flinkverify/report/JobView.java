@@ -38,6 +38,7 @@ record JobView(String name, long inputRecords, List<Node> operators, @Nullable O
           job.evidence().stream()
               .filter(Forecast.class::isInstance)
               .map(Forecast.class::cast)
+              .filter(it -> it.bytesAfter(MONTH) > 0)
               .sorted(comparing((Forecast it) -> -it.bytesAfter(MONTH)))
               .map(
                   it ->

@@ -166,13 +166,13 @@ class HtmlPageTest {
         IntStream.range(0, 1_000).mapToObj(n -> Runs.late("case" + n, job)).toList();
     open(Runs.reports(results));
     assertThat(texts("[open] .name")).containsExactly("RevenueIT.case0");
-    assertThat(texts("canvas")).hasSize(3);
+    assertThat(texts("canvas")).hasSize(4);
 
     one("[name=words]").sendKeys("shop case777");
     click(".test:not([hidden]) summary");
 
     assertThat(texts(".test:not([hidden]) .name")).containsExactly("RevenueIT.case777");
-    assertThat(texts("canvas")).hasSize(6);
+    assertThat(texts("canvas")).hasSize(8);
     click("label:has([value=passed])");
     assertThat(one("#none").isDisplayed()).isTrue();
   }

@@ -26,11 +26,17 @@ public final class Forecaster {
 
   private final PacedCopy copy;
   private final Traffic traffic;
+  private final long fastest;
   private final PacedCopy.Fresh fresh;
   private final Map<List<Object>, Map<String, PacedCopy.Peaks>> runs = new HashMap<>();
 
-  /** Forecasts for traffic whose {@code testEvents} are those of one repeat. */
-  public Forecaster(PacedCopy copy, Traffic traffic) {
+  /**
+   * Forecasts for traffic whose {@code testEvents} are those of one repeat.
+   *
+   * @param mayOverlap false for a job that needs each repeat to end before the next starts
+   */
+  public Forecaster(PacedCopy copy, Traffic traffic, boolean mayOverlap) {
+    fastest = mayOverlap ? 0 : copy.repeatMillis();
     this.copy = copy;
     this.traffic = traffic;
     fresh = traffic.keys() == 0 ? PacedCopy.Fresh.ALL_IDS : PacedCopy.Fresh.PASSING_IDS;
@@ -41,7 +47,7 @@ public final class Forecaster {
     long testKeys = keysThatProductionMultiplies(state);
     double scale = testKeys == 0 ? 1 : (double) traffic.keys() / testKeys;
     double target = traffic.millisPerTest() * scale;
-    double every = target;
+    double every = Math.max(target, fastest);
     while (!isSettled(state, every) && span(every) < LONGEST_RUN) {
       every *= SLOWER;
     }
@@ -79,7 +85,7 @@ public final class Forecaster {
       return 0;
     }
     // So dense that many repeats are in the state at once.
-    double every = (double) HORIZONS * copy.repeatMillis() / copy.repeats();
+    double every = Math.max(fastest, (double) HORIZONS * copy.repeatMillis() / copy.repeats());
     long same = peaks(state, every, PacedCopy.Fresh.NO_IDS).late().keys();
     boolean passing = peaks(state, every, PacedCopy.Fresh.PASSING_IDS).late().keys() > NOISE * same;
     boolean few =
@@ -100,8 +106,8 @@ public final class Forecaster {
   // Keys that come more seldom than they are released are not all there at once, as the test's few
   // are.
   private double levelAt(GrownState state, double every) throws Exception {
-    long horizon = state.horizonMillis();
-    boolean released = horizon > 0 && every > horizon && !state.growsWithoutEnd();
+    long horizon = Math.max(fastest, state.horizonMillis());
+    boolean released = state.horizonMillis() > 0 && every > horizon && !state.growsWithoutEnd();
     return released ? late(state, horizon) * horizon / every : late(state, every);
   }
 

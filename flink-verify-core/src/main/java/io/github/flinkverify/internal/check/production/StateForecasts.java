@@ -123,7 +123,7 @@ public final class StateForecasts {
     Result result = observed;
     for (Job job : test.observation().jobs()) {
       List<Forecast> levels =
-          forecasts(job, job.operators(), test).stream().filter(Forecast::levelsOff).toList();
+          forecasts(job, job.operators(), test).stream().filter(it -> it.bytes() > 0).toList();
       if (!levels.isEmpty()) {
         test.note(
             at(levels.get(0))
@@ -254,6 +254,7 @@ public final class StateForecasts {
 
   private static Stream<String> largest(List<Forecast> forecasts) {
     return forecasts.stream()
+        .filter(it -> it.bytesAfter(LONGEST_LOOK) > 0)
         .limit(STATES_NAMED)
         .map(it -> "\"" + it.state() + "\" in \"" + it.operator() + "\" " + course(it));
   }

@@ -8,11 +8,15 @@ import io.github.flinkverify.datastream.internal.replay.copy.Work;
 import io.github.flinkverify.internal.check.production.Forecaster;
 import io.github.flinkverify.internal.check.production.Production;
 import io.github.flinkverify.internal.check.production.Traffic;
+import io.github.flinkverify.spi.observation.Forecast;
 import io.github.flinkverify.spi.observation.GrownState;
+import io.github.flinkverify.spi.observation.GrowthTried;
 import io.github.flinkverify.spi.observation.Job;
-import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.StateHistory;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Forecasts the size in production of each state whose course the growth trial has found. */
@@ -35,13 +39,6 @@ final class ForecastTrial implements ReplayTrial {
   public void run(Replay replay) throws Exception {
     Production production = Production.of(replay.settings);
     production.budgetOf(replay.observed).ifPresent(replay::report);
-    List<GrownState> states =
-        replay.reported(GrownState.class).stream()
-            .filter(it -> BY_EVENTS.contains(it.course()) && it.kind() != StateHistory.Kind.FIELD)
-            // The copy's heap has not applied a limit that the job's own backend would.
-            .filter(
-                it -> !(it.growsWithoutEnd() && it.retention() == StateHistory.Retention.EXPIRES))
-            .toList();
     // Of a long input, only the start is repeated.
     double share =
         (double) replay.input.arrivals().size()
@@ -59,7 +56,6 @@ final class ForecastTrial implements ReplayTrial {
         forecast(
             replay,
             original,
-            states,
             new Traffic(
                 traffic.eventsPerSecond(),
                 Math.max(1, Math.round(traffic.testEvents() * Math.min(1, share))),
@@ -68,21 +64,54 @@ final class ForecastTrial implements ReplayTrial {
     }
   }
 
-  private static void forecast(
-      Replay replay, Original original, List<GrownState> states, Traffic traffic) throws Exception {
-    Forecaster forecaster = new Forecaster(new OverlappingRounds(replay, original), traffic);
-    try {
-      for (GrownState state : states) {
-        if (state.operator().equals(original.label())) {
-          replay.report(forecaster.of(state));
+  private static void forecast(Replay replay, Original original, Traffic traffic) throws Exception {
+    for (boolean mayOverlap : List.of(true, false)) {
+      Forecaster forecaster =
+          new Forecaster(new OverlappingRounds(replay, original), traffic, mayOverlap);
+      List<Forecast> forecasts = new ArrayList<>();
+      try {
+        for (GrownState state : statesOf(replay, original)) {
+          forecasts.add(forecaster.of(state));
         }
+        forecasts.forEach(replay::report);
+        return;
+      } catch (CopyFailure | Work.Spent | ArithmeticException e) {
+        // A job may insist on the order of its sequence numbers. With no forecast, a budget is
+        // listed as not checked.
       }
-    } catch (CopyFailure | Work.Spent | ArithmeticException e) {
-      replay.omit(
-          Check.STATE_GROWTH,
-          original.label(),
-          Omission.Cause.INCONCLUSIVE,
-          "its copy could not be run at production's pace");
     }
+  }
+
+  private static List<GrownState> statesOf(Replay replay, Original original) {
+    if (!replay.reported(GrowthTried.class).contains(new GrowthTried(original.label(), true))) {
+      return List.of();
+    }
+    Map<String, GrownState> states = new LinkedHashMap<>();
+    replay.reported(GrownState.class).stream()
+        .filter(
+            it ->
+                it.operator().equals(original.label()) && it.course() != GrownState.Course.SILENCE)
+        .forEach(it -> states.put(it.state(), it));
+    // One that is empty between any two rounds has no curve, and fills up once they overlap.
+    for (StateHistory seen : replay.observed.operators().get(original.index()).states()) {
+      states.putIfAbsent(
+          seen.name(),
+          new GrownState(
+              original.label(),
+              seen.name(),
+              seen.kind(),
+              seen.retention(),
+              GrownState.Course.STRETCHED,
+              List.of(),
+              0,
+              true,
+              new GrownState.Input(0, List.of(), false, List.of()),
+              seen.remedy()));
+    }
+    return states.values().stream()
+        .filter(it -> BY_EVENTS.contains(it.course()) && it.kind() != StateHistory.Kind.FIELD)
+        // The copy's heap has not applied a limit that the job's own backend would.
+        .filter(it -> !(it.growsWithoutEnd() && it.retention() == StateHistory.Retention.EXPIRES))
+        .toList();
   }
 }
