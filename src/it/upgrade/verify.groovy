@@ -1,6 +1,8 @@
 import io.github.flinkverify.it.Build
 
-def report = Build.of(basedir, 2).report('target/today/flink-verify-reports')
+assert new File(basedir, 'my project %20/src/test/flink-verify/upgrade.FormatIT').list() as List == ['format1']
+
+def report = Build.of(basedir, 2).report('my project %20/target/today/flink-verify-reports')
 
 [
   changedUid            : 'has its uid',

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 class GivenIT {
   @PipelineTest
   void hasItsSettings() throws Exception {
+    assertTrue(System.getProperty("java.class.path").contains("flink-verify-table"));
     assertEquals("yes", System.getProperty("from.cli"));
     assertEquals("two words", System.getProperty("from.argLine"));
     assertEquals("pom-s3cret", System.getProperty("db.password"));

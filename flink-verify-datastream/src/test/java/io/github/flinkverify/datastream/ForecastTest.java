@@ -130,7 +130,7 @@ class ForecastTest {
                 .clean(Check.STATE_GROWTH)
                 .verdict()
                 .notices())
-        .anyMatch(it -> it.contains("levels off at") && it.contains("timers"));
+        .anyMatch(it -> it.contains("levels off comes to") && it.contains("timers"));
 
     assertThat(
             launch(Shape.HELD_BY_A_TIMER, "rate", "100000/s", "stateBudget", "1 GB")

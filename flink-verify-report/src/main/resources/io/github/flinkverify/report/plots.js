@@ -223,6 +223,7 @@ function forecastPlot({ budgetBytes, states }) {
   const options = {
     scales: { x: { time: false }, y: { range: (_, __, max) => [0, Math.max(1, max) * 1.08] } },
     axes: [xAxis("time since the job's first start", TIME_STEPS, duration), yAxis(WHOLE_STEPS, bytes)],
+    pxAlign: 0,
     series: [{ label: "after", value: whenKnown(duration) }, ...lines.map(([series]) => series)],
   };
   mount(canvas, options, [x, ...lines.map(([, sizes]) => sizes)]);

@@ -43,7 +43,7 @@ class SmallTestsTest {
 
       System.setProperty("flink-verify.production.keys", "1000");
       assertThat(Launched.quick(Jobs.class, "keepsEveryAmount").passed().verdict().notices())
-          .anyMatch(it -> it.contains("levels off at 32 kB"));
+          .anyMatch(it -> it.contains("levels off comes to 32 kB"));
     } finally {
       System.clearProperty("flink-verify.production.rate");
       System.clearProperty("flink-verify.production.keys");

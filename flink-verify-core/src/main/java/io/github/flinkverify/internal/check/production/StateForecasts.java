@@ -102,7 +102,9 @@ public final class StateForecasts {
                 + " and never levels off.\n"
                 + finding.message()
                 + (raised && forecast.keys() == 0
-                    ? " Or give their number as " + Settings.PREFIX + "production.keys."
+                    ? " If they are users or the like, give their number as "
+                        + Settings.PREFIX
+                        + "production.keys."
                     : "");
         return new Finding(
             finding.check(),
@@ -127,7 +129,7 @@ public final class StateForecasts {
       if (!levels.isEmpty()) {
         test.note(
             at(levels.get(0))
-                + ", state levels off at "
+                + ", the state that levels off comes to "
                 + Quantities.bytes(total(levels, LONGEST_LOOK))
                 + ": "
                 + largest(levels).collect(joining("; "))
