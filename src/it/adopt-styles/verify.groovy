@@ -38,6 +38,6 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
   assert outcomes(report.test('BareTest#keepsItsParallelism'), 'parallelism')*.status == ['not-run']
 }
 
-def required = Build.of(basedir, 3).totals(3, 1, 0, 0).report().passed('BareTest#sound', 'BareTest#runsNoJob')
+def required = Build.of(basedir, 3).totals(3, 1, 0, 0).report('target/required').passed('BareTest#sound', 'BareTest#runsNoJob')
 assert required.failed('BareTest#runsLocally', 'late-events').message.contains('a job went unchecked')
 true

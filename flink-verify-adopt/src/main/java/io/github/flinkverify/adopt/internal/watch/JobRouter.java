@@ -3,6 +3,7 @@ package io.github.flinkverify.adopt.internal.watch;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.flinkverify.adopt.internal.flink.FlinkHooks;
+import io.github.flinkverify.datastream.internal.run.TestEnvironment;
 import io.github.flinkverify.internal.runner.ActiveRun;
 import io.github.flinkverify.internal.runner.OpenRuns;
 import io.github.flinkverify.spi.Settings;
@@ -73,7 +74,8 @@ public final class JobRouter implements FlinkHooks.Listener {
       try {
         StreamGraph graph = (StreamGraph) pipeline;
         List<ActiveRun> runs = OpenRuns.candidates();
-        if (runs.size() == 1 && tests.isPipelineTest(runs.get(0))) {
+        if (runs.size() == 1
+            && (TestEnvironment.isItsExecutor(own) || tests.isPipelineTest(runs.get(0)))) {
           return own.execute(pipeline, options, loader);
         }
         String obstacle = obstacle(graph, options, cluster);

@@ -236,6 +236,13 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
     beforeCompiling = action;
   }
 
+  /**
+   * Whether an executor is that of such an environment, whose jobs reach their run by themselves.
+   */
+  public static boolean isItsExecutor(PipelineExecutor executor) {
+    return executor instanceof Executors;
+  }
+
   /** The transformations that have been added, as a list that can be changed. */
   public List<Transformation<?>> added() {
     return transformations;
