@@ -54,10 +54,16 @@ public record GrownState(
    * @param freshIds the fields that had fresh values in each repeat, or an example for one with no
    *     name
    * @param guessed whether some of those are taken for ids only by their shape
+   * @param leavesSomeOver whether some records release the state, so that it may grow only by what
+   *     the test happens to leave open
    * @param examples the start of the first repeat
    */
   public record Input(
-      long records, List<String> freshIds, boolean guessed, List<String> examples) {}
+      long records,
+      List<String> freshIds,
+      boolean guessed,
+      boolean leavesSomeOver,
+      List<String> examples) {}
 
   /** Whether all of a curve's last quarter lies above all of its first half. */
   public static boolean isGrowing(List<Point> curve) {

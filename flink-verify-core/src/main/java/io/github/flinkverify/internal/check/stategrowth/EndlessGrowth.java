@@ -34,6 +34,7 @@ final class EndlessGrowth {
         state.farEnough()
             && !field
             && !state.input().guessed()
+            && !state.input().leavesSomeOver()
             && (!newKeys || (state.kind() == StateHistory.Kind.BROADCAST && !byIds));
     String message =
         StateGrowth.subject(state.kind(), state.state())
@@ -44,6 +45,9 @@ final class EndlessGrowth {
             + (state.farEnough()
                 ? ""
                 : "\nIt could not be followed far enough to rule out a limit.")
+            + (state.input().leavesSomeOver()
+                ? "\nSome records do release it, so it leaks only if production, like the test, leaves others open for good."
+                : "")
             + "\nFix: "
             + StateGrowth.remedy(state.remedy(), newKeys);
     return Optional.of(

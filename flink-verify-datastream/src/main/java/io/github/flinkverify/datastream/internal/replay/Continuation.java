@@ -19,13 +19,14 @@ final class Continuation implements AutoCloseable {
   // Not a whole part of a day, so that the events come to fall on every hour and minute.
   private static final long WIDEST_GAP = Duration.ofHours(5).plusSeconds(67).toMillis();
   private static final int FASTEST_STRETCH = 16;
-  private static final int SPARE_WORK = 400;
+  private static final int SPARE_WORK = 300;
   private static final int FIRST_EVENTS = 256;
   private static final int FIRST_ROUNDS = 8;
   private static final int LIMIT = 1_024;
   private static final int LIMIT_IN_FLINK = 128;
   private static final int HORIZONS = 4;
   private static final long LONGEST_CYCLE = 400 * DAY;
+  private static final long SHORTEST_RUN = 20 * DAY;
   private static final long MOST_BYTES = 256 << 20;
 
   final GrowthRun run;
@@ -69,7 +70,7 @@ final class Continuation implements AutoCloseable {
             || (last.events() / keys >= 2 * limit && last.size().bytes() / keys >= 8 * limit);
     long horizon = run.horizon(curve);
     boolean longEnough =
-        !stretched || !own || last.millis() >= LONGEST_CYCLE || (heldBack && horizon > 0);
+        !stretched || !own || last.millis() >= (heldBack ? SHORTEST_RUN : LONGEST_CYCLE);
     return many && longEnough && last.millis() / HORIZONS >= horizon;
   }
 
@@ -80,7 +81,7 @@ final class Continuation implements AutoCloseable {
 
   private void goOn(long firstPeriod) throws Exception {
     GrownInput input = replay.input.grown();
-    long widest = Math.max(firstPeriod, input.onGrain(WIDEST_GAP * input.size()));
+    long widest = firstPeriod;
     long period = firstPeriod;
     long firstWork = 0;
     for (long goal = Math.max(FIRST_ROUNDS, Long.highestOneBit(2L * FIRST_EVENTS / input.size()));
@@ -92,10 +93,17 @@ final class Continuation implements AutoCloseable {
         long work = run.job().work().done() - before;
         firstWork = run.rounds() == 1 ? work : firstWork;
         if (stretched && run.rounds() > 1) {
+          // Each pause must outlast a timer or time to live, so that what it releases is told from
+          // what it does not.
+          widest =
+              Math.max(
+                  widest,
+                  input.onGrain(
+                      WIDEST_GAP * input.size() + Math.min(LONGEST_CYCLE, run.longestHorizon())));
+
           // A timer that sets the next one makes work in step with the time that passes.
           long stretch =
-              Math.min(
-                  FASTEST_STRETCH, (SPARE_WORK + 3 * firstWork) / Math.max(1, work - firstWork));
+              Math.min(FASTEST_STRETCH, (SPARE_WORK + 3 * firstWork) / Math.max(1, work));
           period = Math.min(widest, period * Math.max(1, stretch));
           heldBack = period < widest && stretch <= 1;
         }

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.replay;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.copy.JobCopy;
 import io.github.flinkverify.datastream.internal.replay.copy.OperatorCopy;
 import io.github.flinkverify.datastream.internal.replay.copy.Original;
@@ -18,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -38,6 +40,7 @@ final class GrowthRun implements AutoCloseable {
   private final Map<List<Object>, Curve> curves = new LinkedHashMap<>();
   private final Map<Integer, Long> timerLeads = new HashMap<>();
   private final Map<Integer, Long> firstWatermarks = new HashMap<>();
+  private final Map<Integer, LongSummaryStatistics> stamps = new HashMap<>();
   private long rounds;
   private long shift;
   private long secondShift;
@@ -71,6 +74,14 @@ final class GrowthRun implements AutoCloseable {
     this.moving = moving;
     measured = operators.stream().map(Original::index).collect(toSet());
     job = replay.open(operators);
+    job.tap(
+        (from, record) -> {
+          if (from.node().role() == Node.Role.ASSIGNER) {
+            stamps
+                .computeIfAbsent(from.index(), any -> new LongSummaryStatistics())
+                .accept(from.log().probe().origin().timeOf(record));
+          }
+        });
   }
 
   /**
@@ -135,11 +146,22 @@ final class GrowthRun implements AutoCloseable {
     return curve.ttl > 0 ? curve.ttl : timerLeads.getOrDefault(curve.original.index(), 0L);
   }
 
+  /** The furthest that any time to live or timer has been seen to reach. */
+  long longestHorizon() {
+    return curves.values().stream().mapToLong(this::horizon).max().orElse(0);
+  }
+
   /**
-   * Whether an operator's watermark has failed to keep up with the rounds, although it waits for
-   * it.
+   * Whether event time has failed to keep up with the rounds: the timestamps that reach an
+   * operator, or a watermark that it waits for.
    */
   boolean isStalled(OperatorCopy copy) throws Exception {
+    for (Original upstream : replay.plan.withUpstream(List.of(copy.original()))) {
+      LongSummaryStatistics stamped = stamps.get(upstream.index());
+      if (stamped != null && (double) stamped.getMax() - stamped.getMin() < shift / 4.0) {
+        return true;
+      }
+    }
     long first = firstWatermarks.getOrDefault(copy.original().index(), copy.watermark());
     return PendingTimers.last(copy.operator(), TimeDomain.EVENT_TIME) != Long.MIN_VALUE
         && (double) copy.watermark() - first < shift / 4.0;
@@ -186,7 +208,7 @@ final class GrowthRun implements AutoCloseable {
     if (copy.watermark() != Long.MIN_VALUE) {
       firstWatermarks.putIfAbsent(original.index(), copy.watermark());
       if (inEventTime != Long.MIN_VALUE) {
-        timerLeads.merge(original.index(), inEventTime - copy.watermark(), Math::max);
+        timerLeads.merge(original.index(), inEventTime - copy.watermark() - 1, Math::max);
       }
     }
   }

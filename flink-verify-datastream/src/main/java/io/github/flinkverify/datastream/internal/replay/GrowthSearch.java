@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.Check;
@@ -57,6 +58,9 @@ final class GrowthSearch {
     if (!stretch(SAME_KEYS) && present.contains(Role.PASSING_ID)) {
       accepted = SAME_IDS;
       stretch(SAME_IDS);
+    } else if (present.contains(Role.PASSING_ID)
+        && states.values().stream().anyMatch(it -> it.growsWithoutEnd() && it.gainsKeys())) {
+      underTheSameIds();
     }
     for (Map.Entry<Long, List<GrowthRun.Curve>> pace : renewable.entrySet()) {
       keepBusy(accepted, pace.getKey(), pace.getValue());
@@ -93,7 +97,7 @@ final class GrowthSearch {
           stalled.add(copy.original());
         }
       }
-      stalled.forEach(it -> doubts.put(it, "its watermark does not follow the grown input"));
+      stalled.forEach(it -> doubts.put(it, "its event time does not follow the grown input"));
       List<GrowthRun.Curve> curves =
           years.run.curves().stream().filter(it -> !stalled.contains(it.original)).toList();
       Set<List<Object>> acquitted = levelOffIfRisingNumbersGoOn(curves, moving, 0);
@@ -120,6 +124,28 @@ final class GrowthSearch {
           "the job rejects the grown input, with " + Replay.thrown(e, replay.settings).exception();
       keepers.forEach(keeper -> doubts.putIfAbsent(keeper, reason));
       return false;
+    }
+  }
+
+  /** State that grows both with new keys and under the same ones leaks whatever the keys are. */
+  private void underTheSameIds() throws Exception {
+    try (Continuation years = new Continuation(replay, keepers, SAME_IDS, 0)) {
+      List<GrowthRun.Curve> both =
+          years.run.curves().stream()
+              .filter(it -> isSettled(it) && requireNonNull(states.get(it.id())).gainsKeys())
+              .toList();
+      for (GrowthRun.Curve curve : both) {
+        GrownState state =
+            state(years.run, curve, GrownState.Course.STRETCHED, years.isFarEnough(curve));
+        if (state.growsWithoutEnd()
+            && !state.gainsKeys()
+            && state.farEnough()
+            && state.retention() == StateHistory.Retention.UNLIMITED) {
+          states.put(curve.id(), state);
+        }
+      }
+    } catch (CopyFailure e) {
+      // A job may refuse an id that it has seen.
     }
   }
 
@@ -280,6 +306,11 @@ final class GrowthSearch {
     } else if (replay.plan.withUpstream(List.of(original)).stream()
         .anyMatch(it -> it.has(Behaviour.Trait.SYSTEM_CLOCK))) {
       doubts.put(original, "it may release state by the machine's clock, which a copy cannot move");
+    } else if (!replay.input.grown().hasDates()
+        && replay.plan.withUpstream(List.of(original)).stream()
+            .anyMatch(it -> it.has(Behaviour.Trait.PARSES_TIMES))) {
+      doubts.put(
+          original, "it may release state by a time whose notation flink-verify does not know");
     } else if (!replay.input.isWhole()
         && !GrowthTrial.wasGrowing(replay.observed.operators().get(original.index()))) {
       doubts.put(
@@ -320,6 +351,7 @@ final class GrowthSearch {
             input.size(),
             input.names(role -> role.isId() && run.moving().contains(role), replay::text),
             run.moving().contains(Role.LIKELY_ID),
+            GrownState.growsWithoutEnd(curve.points) && Leftovers.explain(replay, curve),
             run.examples()),
         advice.remedy(curve.name, curve.kind));
   }

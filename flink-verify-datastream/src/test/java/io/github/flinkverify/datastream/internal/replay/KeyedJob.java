@@ -1,30 +1,29 @@
 package io.github.flinkverify.datastream.internal.replay;
 
-import java.util.ArrayList;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import java.time.Duration;
-import java.util.HashMap;
-import org.apache.flink.api.java.functions.KeySelector;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import io.github.flinkverify.datastream.Launched;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import java.util.Map;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.StateDescriptor;
 import org.apache.flink.api.common.state.StateTtlConfig;
-import java.util.stream.Stream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-
-import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.TimerService;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /** A job of one keyed function, whose logic a test gives as lambdas. */
@@ -34,35 +33,63 @@ final class KeyedJob<T> extends KeyedProcessFunction<String, T, String> {
   static final long HOUR = 60 * MINUTE;
   static final long DAY = 24 * HOUR;
 
-  interface OnEvent<T> extends Serializable { void on(T event, Scope scope) throws Exception; }
+  interface OnEvent<T> extends Serializable {
+    void on(T event, Scope scope) throws Exception;
+  }
 
-  interface OnTimer extends Serializable { void on(Scope scope) throws Exception; }
+  interface OnTimer extends Serializable {
+    void on(Scope scope) throws Exception;
+  }
 
-  interface Time<T> extends Serializable { long of(T event); }
+  interface Time<T> extends Serializable {
+    long of(T event);
+  }
 
   /** What a lambda works with. Its time is that of the event or the timer. */
-  record Scope(RuntimeContext runtime, Duration ttl, TimerService timers, Long time, Collector<String> out) {
-    ListState<Long> list() { return runtime.getListState(expiring(new ListStateDescriptor<>("list", Types.LONG))); }
+  record Scope(
+      RuntimeContext runtime, Duration ttl, TimerService timers, Long time, Collector<String> out) {
+    ListState<Long> list() {
+      return runtime.getListState(expiring(new ListStateDescriptor<>("list", Types.LONG)));
+    }
 
-    MapState<String, Long> map() { return runtime.getMapState(expiring(new MapStateDescriptor<>("map", Types.STRING, Types.LONG))); }
+    MapState<String, Long> map() {
+      return runtime.getMapState(
+          expiring(new MapStateDescriptor<>("map", Types.STRING, Types.LONG)));
+    }
 
-    ValueState<Long> value() { return runtime.getState(expiring(new ValueStateDescriptor<>("value", Types.LONG))); }
+    ValueState<Long> value() {
+      return runtime.getState(expiring(new ValueStateDescriptor<>("value", Types.LONG)));
+    }
 
-    ValueState<List<Long>> listInValue() { return runtime.getState(expiring(new ValueStateDescriptor<>("values", Types.LIST(Types.LONG)))); }
+    ValueState<List<Long>> listInValue() {
+      return runtime.getState(
+          expiring(new ValueStateDescriptor<>("values", Types.LIST(Types.LONG))));
+    }
 
-    List<Long> listed() throws Exception { List<Long> all = new ArrayList<>(); list().get().forEach(all::add); return all; }
+    List<Long> listed() throws Exception {
+      List<Long> all = new ArrayList<>();
+      list().get().forEach(all::add);
+      return all;
+    }
 
-    long count() throws Exception { value().update(value().value() == null ? 1 : value().value() + 1); return value().value(); }
+    long count() throws Exception {
+      value().update(value().value() == null ? 1 : value().value() + 1);
+      return value().value();
+    }
 
     /** Replaces the key's one event-time timer. */
     void renewTimer(long delay) throws Exception {
-      if (value().value() != null) { timers.deleteEventTimeTimer(value().value()); }
+      if (value().value() != null) {
+        timers.deleteEventTimeTimer(value().value());
+      }
       value().update(time + delay);
       timers.registerEventTimeTimer(time + delay);
     }
 
     private <D extends StateDescriptor<?, ?>> D expiring(D descriptor) {
-      if (ttl != null) { descriptor.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build()); }
+      if (ttl != null) {
+        descriptor.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build());
+      }
       return descriptor;
     }
   }
@@ -75,15 +102,30 @@ final class KeyedJob<T> extends KeyedProcessFunction<String, T, String> {
   private OnEvent<T> onEvent;
   private OnTimer onTimer = scope -> {};
 
-  KeyedJob(List<T> input, KeySelector<T, String> key) { this.input = input; this.key = key; }
+  KeyedJob(List<T> input, KeySelector<T, String> key) {
+    this.input = input;
+    this.key = key;
+  }
 
-  KeyedJob<T> timedBy(Time<T> next) { time = next; return this; }
+  KeyedJob<T> timedBy(Time<T> next) {
+    time = next;
+    return this;
+  }
 
-  KeyedJob<T> allowing(Duration next) { bound = next; return this; }
+  KeyedJob<T> allowing(Duration next) {
+    bound = next;
+    return this;
+  }
 
-  KeyedJob<T> ttl(Duration next) { ttl = next; return this; }
+  KeyedJob<T> ttl(Duration next) {
+    ttl = next;
+    return this;
+  }
 
-  KeyedJob<T> onTimer(OnTimer next) { onTimer = next; return this; }
+  KeyedJob<T> onTimer(OnTimer next) {
+    onTimer = next;
+    return this;
+  }
 
   /** Runs the job, and returns its output sorted. */
   List<String> run(OnEvent<T> logic) throws Exception {
@@ -91,23 +133,38 @@ final class KeyedJob<T> extends KeyedProcessFunction<String, T, String> {
     DataStream<T> events = StreamExecutionEnvironment.getExecutionEnvironment().fromData(input);
     Time<T> stamp = time;
     if (stamp != null) {
-      events = events.assignTimestampsAndWatermarks(WatermarkStrategy.<T>forBoundedOutOfOrderness(bound).withTimestampAssigner((event, any) -> stamp.of(event)));
+      events =
+          events.assignTimestampsAndWatermarks(
+              WatermarkStrategy.<T>forBoundedOutOfOrderness(bound)
+                  .withTimestampAssigner((event, any) -> stamp.of(event)));
     }
-    return events.keyBy(key, Types.STRING).process(this, Types.STRING).uid("keyed").executeAndCollect(10_000).stream().sorted().toList();
+    return events
+        .keyBy(key, Types.STRING)
+        .process(this, Types.STRING)
+        .uid("keyed")
+        .executeAndCollect(10_000)
+        .stream()
+        .sorted()
+        .toList();
   }
 
-  @Override public void processElement(T event, Context context, Collector<String> out) throws Exception {
-    onEvent.on(event, new Scope(getRuntimeContext(), ttl, context.timerService(), context.timestamp(), out));
+  @Override
+  public void processElement(T event, Context context, Collector<String> out) throws Exception {
+    onEvent.on(
+        event,
+        new Scope(getRuntimeContext(), ttl, context.timerService(), context.timestamp(), out));
   }
 
-  @Override public void onTimer(long due, OnTimerContext context, Collector<String> out) throws Exception {
+  @Override
+  public void onTimer(long due, OnTimerContext context, Collector<String> out) throws Exception {
     onTimer.on(new Scope(getRuntimeContext(), ttl, context.timerService(), due, out));
   }
 
   /** Runs a pipeline test at standard depth, without the checks that would only run it again. */
   static Launched launch(Class<?> jobs, String method) {
     Map<String, String> settings = new HashMap<>(Map.of("depth", "standard"));
-    Stream.of("recovery", "state-backend", "object-reuse", "upgrade", "resource-leak").forEach(check -> settings.put("check." + check, "off"));
+    Stream.of("recovery", "state-backend", "object-reuse", "upgrade", "resource-leak")
+        .forEach(check -> settings.put("check." + check, "off"));
     return Launched.with(settings, jobs, method);
   }
 }

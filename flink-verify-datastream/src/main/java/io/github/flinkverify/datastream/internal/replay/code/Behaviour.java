@@ -21,6 +21,8 @@ public record Behaviour(
     SYSTEM_CLOCK,
     /** It may read the default time zone or locale. */
     ZONE_OR_LOCALE,
+    /** It reads times from text, or works with times of day. */
+    PARSES_TIMES,
     /** It catches exceptions. */
     CATCHES
   }

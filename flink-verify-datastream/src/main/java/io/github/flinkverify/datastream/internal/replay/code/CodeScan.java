@@ -126,6 +126,9 @@ public final class CodeScan {
       if (Libraries.readsClock(type, name, descriptor)) {
         traits.add(Behaviour.Trait.SYSTEM_CLOCK);
       }
+      if (Libraries.parsesTimes(type, name)) {
+        traits.add(Behaviour.Trait.PARSES_TIMES);
+      }
       if (Libraries.readsDefaults(type, name)) {
         traits.add(Behaviour.Trait.ZONE_OR_LOCALE);
       }

@@ -40,6 +40,9 @@ final class Libraries {
       Pattern.compile(
           "java\\.text\\..*|java\\.sql\\..*|java\\.util\\.(Date|Calendar|GregorianCalendar|Formatter|Scanner|Currency)\\..*|.*\\.(getDefault|systemDefault.*)"
               + "|java\\.lang\\.String\\.(format|formatted|toUpperCase|toLowerCase)|java\\.time\\.format\\..*|org\\.joda\\..*|org\\.apache\\.commons\\.lang3?\\.time\\..*");
+  private static final Pattern PARSES_TIMES =
+      Pattern.compile(
+          "(java\\.time\\.(?!Duration|Period)|org\\.joda\\.|java\\.text\\.\\w*DateFormat).*\\.parse.*|java\\.time\\.LocalTime\\..*");
   private static final Pattern UNCHANGING =
       Pattern.compile(
           "java\\.lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Class|Object|ThreadLocal.*)|java\\.(math|time|text|util\\.regex|util\\.logging)\\..*"
@@ -71,6 +74,10 @@ final class Libraries {
         || (descriptor.equals("()V")
             && method.equals("<init>")
             && (type.equals("java.util.Date") || type.equals("org.joda.time.DateTime")));
+  }
+
+  static boolean parsesTimes(String type, String method) {
+    return PARSES_TIMES.matcher(type + "." + method).matches();
   }
 
   static boolean readsDefaults(String type, String method) {

@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 
 /** The leaves at one place in the records of one input, in the order of the records. */
 record Column(List<Leaf> leaves, List<ParsedRecord> records) {
-  private static final double NEARLY_ALL = 0.7;
+  static final double NEARLY_ALL = 0.7;
 
   /** The columns of some records, in the order of their first leaves. */
   static List<Column> of(List<ParsedRecord> records) {
@@ -47,8 +47,13 @@ record Column(List<Leaf> leaves, List<ParsedRecord> records) {
     return numbers().max().orElseThrow();
   }
 
+  /** How many different values it has for each record. */
+  double variety() {
+    return (double) leaves.stream().map(leaf -> leaf.original).distinct().count() / size();
+  }
+
   boolean isNearlyDistinct() {
-    return leaves.stream().map(leaf -> leaf.original).distinct().count() >= NEARLY_ALL * size();
+    return variety() >= NEARLY_ALL;
   }
 
   boolean rises() {

@@ -100,6 +100,15 @@ public final class GrownInput {
     return records.get(index).template().build(round);
   }
 
+  /** Whether a time was found that goes on for ever, as a time of day does not. */
+  public boolean hasDates() {
+    return leaves()
+        .anyMatch(
+            leaf ->
+                leaf.role() == Role.TIME
+                    && (leaf.form == Leaf.Form.NUMBER || !leaf.stem.equals(Text.TIME_OF_DAY)));
+  }
+
   /** The roles that some value has. */
   public Set<Role> roles() {
     return leaves().map(Leaf::role).collect(toSet());

@@ -36,11 +36,11 @@ final class Ids {
    */
   void learn(List<Column> columns) {
     for (Column column : columns) {
-      boolean distinct = column.isNearlyDistinct();
+      double variety = column.variety();
       for (Leaf leaf : column.leaves()) {
         if (leaf.form == Leaf.Form.WORD
             || (leaf.form == Leaf.Form.NUMBER && leaf.number >= LONG_NUMBER)) {
-          Names.byName(leaf, distinct)
+          Names.byName(leaf, variety)
               .ifPresent(
                   role -> {
                     named.merge(
@@ -151,12 +151,17 @@ final class Ids {
     Leaf first = column.first();
     boolean distinct = column.isNearlyDistinct();
     Role role =
-        Names.byName(first, distinct)
+        Names.byName(first, column.variety())
             .orElse(first.place.name().isEmpty() ? named.get(first.original.toString()) : null);
     if (role != null) {
       return role;
     }
-    if (distinct && column.rises() && column.size() >= LONG_COLUMN) {
+    boolean consecutive =
+        first.place.name().isEmpty()
+            && column.size() >= SHORTEST_COLUMN
+            && column.min() >= LONG_NUMBER
+            && column.max() - column.min() < column.size();
+    if (distinct && (consecutive || (column.rises() && column.size() >= LONG_COLUMN))) {
       return Role.LIKELY_ID;
     }
     return column.rises() || Names.mayBeTime(first.place.name()) ? Role.RISING : Role.FIXED;

@@ -24,10 +24,11 @@ final class Names {
       event evt order ord request req transaction txn tx payment pay message msg session sess trip ride journey ticket tkt
       invoice inv delivery shipment parcel package tracking trace span correlation booking reservation claim loan posting
       transfer click impression job task run call visit cart basket checkout upload download alert incident trade bid auction
-      quote receipt refund charge purchase sale match game batch notification attempt rental idempotency dedup nonce""");
+      quote receipt refund charge purchase sale match game batch notification attempt rental idempotency dedup nonce
+      barcode serial voucher coupon fingerprint checksum post comment tweet review vote""");
   private static final Set<String> LASTING =
       words(
-          "user usr customer cust visitor viewer account acct acc client member player subscriber buyer guest patient cookie");
+          "user usr customer cust visitor viewer account acct acc client member player subscriber buyer guest patient cookie voter rider passenger reader listener");
   private static final Set<String> ID = words("id ids uuid guid ref reference token hash");
   private static final Set<String> NUMBERED = words("no nr num number key code");
   private static final Set<String> COUNTS =
@@ -41,9 +42,9 @@ final class Names {
   /**
    * The role that a value's name gives it, if any.
    *
-   * @param distinct whether nearly every record has another value there
+   * @param variety how many different values its column has for each record
    */
-  static Optional<Role> byName(Leaf leaf, boolean distinct) {
+  static Optional<Role> byName(Leaf leaf, double variety) {
     List<String> name = split(leaf.place.name());
     String last = last(name, 0);
     boolean word = leaf.form == Leaf.Form.WORD;
@@ -51,7 +52,10 @@ final class Names {
       return Optional.of(Role.COUNTER);
     }
     if (ID.contains(last) && name.size() > 1) {
-      return Optional.of(ofSubject(last(name, 1)).orElse(Role.LASTING_ID));
+      return Optional.of(
+          ofSubject(last(name, 1))
+              .or(() -> byStem(leaf))
+              .orElse(unknown(variety, Role.LASTING_ID)));
     }
     if (ID.contains(last)) {
       // A bare id that repeats is not the id of the record itself.
@@ -60,7 +64,7 @@ final class Names {
               () ->
                   ofSubject(last(split(leaf.place.owner()), 0))
                       .filter(role -> role != Role.PASSING_ID))
-          .or(() -> Optional.of(distinct ? Role.PASSING_ID : Role.LASTING_ID));
+          .or(() -> Optional.of(unknown(variety, Role.PASSING_ID)));
     }
     if (NUMBERED.contains(last) && name.size() > 1) {
       return ofSubject(last(name, 1));
@@ -85,6 +89,11 @@ final class Names {
   static boolean mayBeTime(String name) {
     return split(name).stream()
         .anyMatch(word -> INSTANTS.contains(word) || CALENDAR.contains(word));
+  }
+
+  // The id of something unknown that the test repeats is likely that of a device or the like.
+  private static Role unknown(double variety, Role ifDistinct) {
+    return variety >= Column.NEARLY_ALL ? ifDistinct : variety > 0.5 ? Role.LIKELY_ID : Role.FIXED;
   }
 
   private static Optional<Role> ofSubject(String word) {

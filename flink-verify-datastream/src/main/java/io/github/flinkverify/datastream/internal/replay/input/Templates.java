@@ -136,7 +136,7 @@ final class Templates {
           Leaf.Form.TIME,
           value,
           millis,
-          "",
+          Text.stem(time),
           next -> time.plus(next - millis, ChronoUnit.MILLIS));
     }
     return null;

@@ -25,6 +25,9 @@ final class Text {
   /** The stem of a time that has no time of day. */
   static final String DATE_ONLY = "date";
 
+  /** The stem of a time that has no date. */
+  static final String TIME_OF_DAY = "time";
+
   // A fraction of a second and a zone are not part of a match, and so stay as they are.
   private static final List<Notation> NOTATIONS =
       List.of(
@@ -39,6 +42,11 @@ final class Text {
           new Notation(
               "\\d\\d/\\d\\d/\\d{4} \\d\\d:\\d\\d:\\d\\d",
               "dd/MM/uuuu HH:mm:ss", "MM/dd/uuuu HH:mm:ss"),
+          new Notation(
+              "\\d\\d/\\d\\d/\\d{4} \\d\\d:\\d\\d", "dd/MM/uuuu HH:mm", "MM/dd/uuuu HH:mm"),
+          new Notation("\\d\\d-\\d\\d-\\d{4} \\d\\d:\\d\\d:\\d\\d", "dd-MM-uuuu HH:mm:ss"),
+          new Notation("\\d{4}/\\d\\d/\\d\\d \\d\\d:\\d\\d", "uuuu/MM/dd HH:mm"),
+          new Notation("\\d\\d\\.\\d\\d\\.\\d{4}", "dd.MM.uuuu"),
           new Notation("20\\d{6}T\\d{6}", "uuuuMMdd'T'HHmmss"),
           new Notation("20\\d{12}", "uuuuMMddHHmmss"),
           new Notation("\\d{4}-\\d\\d-\\d\\d", "uuuu-MM-dd"),
@@ -136,6 +144,14 @@ final class Text {
         + (time.isSupported(ChronoField.MILLI_OF_DAY) ? time.getLong(ChronoField.MILLI_OF_DAY) : 0);
   }
 
+  static String stem(TemporalAccessor time) {
+    return time.isSupported(ChronoField.INSTANT_SECONDS)
+        ? ""
+        : !time.isSupported(ChronoField.EPOCH_DAY)
+            ? TIME_OF_DAY
+            : time.isSupported(ChronoField.HOUR_OF_DAY) ? "" : DATE_ONLY;
+  }
+
   private static @Nullable Leaf time(String text, Leaf.Place place) {
     for (Notation notation : NOTATIONS) {
       for (DateTimeFormatter format :
@@ -149,7 +165,7 @@ final class Text {
               Leaf.Form.TIME,
               text,
               millis(time),
-              time.isSupported(ChronoField.HOUR_OF_DAY) ? "" : DATE_ONLY,
+              stem(time),
               next ->
                   format.format(
                       LocalDateTime.ofEpochSecond(Math.floorDiv(next, 1_000), 0, ZoneOffset.UTC)));

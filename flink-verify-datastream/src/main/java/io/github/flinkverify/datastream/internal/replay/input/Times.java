@@ -78,7 +78,7 @@ final class Times {
     if (first.form != Leaf.Form.NUMBER) {
       return first.form == Leaf.Form.TIME ? OptionalDouble.of(1) : OptionalDouble.empty();
     }
-    boolean named = Names.byName(first, true).isPresent();
+    boolean named = Names.byName(first, 1).isPresent();
     for (double unit : MILLIS_PER_UNIT) {
       boolean epoch =
           !named
