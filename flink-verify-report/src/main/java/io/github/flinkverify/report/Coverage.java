@@ -80,7 +80,7 @@ final class Coverage {
     static Tally of(List<List<Report.Condition>> tests) {
       List<List<Report.Condition>> missed =
           tests.stream().filter(own -> own.stream().noneMatch(Report.Condition::ran)).toList();
-      long ran = tests.size() - missed.size();
+      int ran = tests.size() - missed.size();
       return (missed.isEmpty() ? tests : missed)
           .stream()
               .flatMap(

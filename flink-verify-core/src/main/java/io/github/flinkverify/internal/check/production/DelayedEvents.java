@@ -109,9 +109,9 @@ public final class DelayedEvents {
     RecordedTraffic recording = delay.facts().recording();
     String message =
         "In production, events come up to "
-            + Quantities.time(delay.millis())
+            + Quantities.time((double) delay.millis())
             + " late, and the job allows "
-            + Quantities.time(allowed)
+            + Quantities.time((double) allowed)
             + ". Nothing reads those that come "
             + late.terms().deadline()
             + ".\n";

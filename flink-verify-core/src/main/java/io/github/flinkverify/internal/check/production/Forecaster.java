@@ -26,7 +26,7 @@ public final class Forecaster {
 
   private final PacedCopy copy;
   private final Traffic traffic;
-  private final long fastest;
+  private final double fastest;
   private final PacedCopy.Fresh fresh;
   private final Map<List<Object>, Map<String, PacedCopy.Peaks>> runs = new HashMap<>();
 
@@ -36,7 +36,7 @@ public final class Forecaster {
    * @param mayOverlap false for a job that needs each repeat to end before the next starts
    */
   public Forecaster(PacedCopy copy, Traffic traffic, boolean mayOverlap) {
-    fastest = mayOverlap ? 0 : copy.repeatMillis();
+    fastest = mayOverlap ? 0 : (double) copy.repeatMillis();
     this.copy = copy;
     this.traffic = traffic;
     fresh = traffic.keys() == 0 ? PacedCopy.Fresh.ALL_IDS : PacedCopy.Fresh.PASSING_IDS;
@@ -106,7 +106,7 @@ public final class Forecaster {
   // Keys that come more seldom than they are released are not all there at once, as the test's few
   // are.
   private double levelAt(GrownState state, double every) throws Exception {
-    long horizon = Math.max(fastest, state.horizonMillis());
+    double horizon = Math.max(fastest, (double) state.horizonMillis());
     boolean released = state.horizonMillis() > 0 && every > horizon && !state.growsWithoutEnd();
     return released ? late(state, horizon) * horizon / every : late(state, every);
   }
