@@ -21,6 +21,10 @@ import io.github.flinkverify.it.Build
     assert report.test(name).conditions.find { it.name == 'recovery' }.status == 'passed'
   }
 
+  def warnings = { name -> report.test(name).findings.findAll { it.check == 'configuration' } }
+  assert warnings(crashed[0]).any { it.operator == 'output' && it.message.contains('transaction.max.timeout.ms') }
+  assert warnings('DeliveryIT#anAtLeastOnceSinkPassesWhenNothingMoreIsDeclared') == []
+
   report.failed('DeliveryIT#anAtLeastOnceSinkRepeatsRecordsAfterACrash', 'recovery')
   def stalled = report.failed('PartitionsIT#anEmptyPartitionHoldsTheWindowsBack', 'stalled-watermark')
   assert stalled.message =~ /input-\p{XDigit}{8}-2/

@@ -57,6 +57,7 @@ public final class RevenueJob {
                 .build())
         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
         .setTransactionalIdPrefix(topic)
+        .setProperty("transaction.timeout.ms", "900000")
         .build();
   }
 

@@ -169,6 +169,11 @@ class RecognitionTest {
   /** Only a probe ever gives it a constant that is not the JVM's own. */
   public record Picky(DayOfWeek day) {
     @Override
+    public boolean equals(Object other) {
+      return other instanceof Picky key && key.day == day;
+    }
+
+    @Override
     public int hashCode() {
       return Map.of(DayOfWeek.MONDAY, 1).get(day);
     }

@@ -2,18 +2,21 @@ package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.ForStTables;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.States;
-import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.StateScan;
+import io.github.flinkverify.spi.Depth;
+import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.util.function.RunnableWithException;
 
 /**
@@ -50,12 +53,6 @@ public final class Examination {
    */
   public void recognise() {
     recognised = true;
-  }
-
-  /** Declares that a check has seen, by other means, what the probes cannot see of the operator. */
-  public void vouchFor(Check check) {
-    unsupported.remove(check);
-    complete.add(check);
   }
 
   /**
@@ -102,11 +99,17 @@ public final class Examination {
       Stream.of(Check.STATE_GROWTH, Check.SERIALIZATION)
           .forEach(check -> unsupported.put(check, "flink-verify cannot read its state backend"));
     }
-    if (probe.node().isSource()
-        && heldState
-        && !UserValues.isForeign(probe.node().source().getClass())
-        && probe.node().role() != Node.Role.SCRIPTED_SOURCE) {
-      unsupported.put(Check.STATE_GROWTH, "the state of a source is not measured");
+    Node node = probe.node();
+    Settings settings = probe.settings();
+    boolean connector =
+        node.isSource() ? heldState : Graphs.sink(node.factory()) instanceof SupportsWriterState;
+    if (connector
+        && node.runsUsersCode()
+        && (settings.depth() == Depth.QUICK
+            || settings.level(Check.RECOVERY) == Settings.Level.OFF)) {
+      unsupported.put(
+          Check.STATE_GROWTH,
+          "a connector's state shows only at the checkpoints that recovery takes");
     }
   }
 
