@@ -1,5 +1,7 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
+import io.github.flinkverify.datastream.internal.flink.SqlRows;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -316,7 +318,7 @@ public final class JobCopy implements AutoCloseable {
               () ->
                   target.record(
                       channel.edge.input(),
-                      record.copy(channel.serializer.copy(record.getValue()))));
+                      record.copy(SqlRows.shipped(record.getValue(), channel.serializer))));
         }
       }
     }
