@@ -51,6 +51,11 @@ public final class StateGrowth implements Checker {
             id(), run, UnreleasedState.over(in(run, test.declaration().boundedKeys()), test)));
   }
 
+  @Override
+  public List<Finding> afterReruns(ObservedTest test) {
+    return CheckpointGrowth.in(test);
+  }
+
   // Growing state is a fault, but it is never why an assertion failed.
   @Override
   public boolean explainsFailure() {

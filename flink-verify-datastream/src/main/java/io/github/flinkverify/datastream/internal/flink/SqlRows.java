@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL's internal rows. A binary one can be read only with the types that its serializer holds. */
 public final class SqlRows {
-  private static final FlinkClass SERIALIZER = FlinkClass.named("org.apache.flink.table.runtime.typeutils.RowDataSerializer").inLibraryOf("org.apache.flink.table.runtime.typeutils.InternalTypeInfo");
-private static final FlinkField<LogicalType[]> TYPES = SERIALIZER.field("types");
-private static final FlinkMethod<Object> TO_BINARY = SERIALIZER.method("toBinaryRow", 1);
+  private static final FlinkClass SERIALIZER =
+      FlinkClass.named("org.apache.flink.table.runtime.typeutils.RowDataSerializer")
+          .inLibraryOf("org.apache.flink.table.runtime.typeutils.InternalTypeInfo");
+  private static final FlinkField<LogicalType[]> TYPES = SERIALIZER.field("types");
+  private static final FlinkMethod<Object> TO_BINARY = SERIALIZER.method("toBinaryRow", 1);
 
   private SqlRows() {}
 
@@ -27,10 +29,16 @@ private static final FlinkMethod<Object> TO_BINARY = SERIALIZER.method("toBinary
     return types == null ? record : generic((RowData) record, List.of(types));
   }
 
-  /** A copy of a record as it would come off the network. SQL's operators read a row's time as a number, which only a binary row allows. */
-public static Object shipped(Object record, TypeSerializer<Object> serializer) { return serializer.copy(SERIALIZER.isInstance(serializer) ? TO_BINARY.call(serializer, record) : record); }
+  /**
+   * A copy of a record as it would come off the network. SQL's operators read a row's time as a
+   * number, which only a binary row allows.
+   */
+  public static Object shipped(Object record, TypeSerializer<Object> serializer) {
+    return serializer.copy(
+        SERIALIZER.isInstance(serializer) ? TO_BINARY.call(serializer, record) : record);
+  }
 
-static boolean isSqlValue(Object value) {
+  static boolean isSqlValue(Object value) {
     return value.getClass().getName().startsWith("org.apache.flink.table.data.");
   }
 

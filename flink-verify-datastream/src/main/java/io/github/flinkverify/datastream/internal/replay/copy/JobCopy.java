@@ -1,10 +1,9 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
-import io.github.flinkverify.datastream.internal.flink.SqlRows;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.github.flinkverify.datastream.internal.flink.SqlRows;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import java.util.ArrayList;
 import java.util.Collection;
