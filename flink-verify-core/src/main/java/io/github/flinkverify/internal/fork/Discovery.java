@@ -8,6 +8,7 @@ import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.ForkMessage.Node;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
@@ -55,11 +57,20 @@ final class Discovery {
     if (!wanted.excludedTags().isEmpty()) {
       request.filters(TagFilter.excludeTags(wanted.excludedTags()));
     }
-    TestPlan plan = launcher.discover(request.build());
+    // A parameterized class drops its methods from the plan, and Maven selects tests by method.
+    Map<String, MethodSource> methods = new LinkedHashMap<>();
+    PostDiscoveryFilter noting =
+        test -> {
+          if (test.getSource().orElse(null) instanceof MethodSource method) {
+            methods.put(test.getUniqueId().toString(), method);
+          }
+          return FilterResult.included(null);
+        };
+    TestPlan plan = launcher.discover(request.filters(noting).build());
     TestTree tree = new TestTree(plan);
     List<Node> tests = new ArrayList<>();
     for (TestIdentifier engine : plan.getRoots()) {
-      tree.leavesBelow(engine).forEach(leaf -> tests.add(tree.node(leaf)));
+      tree.leavesBelow(engine).forEach(leaf -> tests.addAll(methodsOf(tree.node(leaf), methods)));
     }
     return new ForkMessage.Discovered(tests, problems);
   }
@@ -90,6 +101,24 @@ final class Discovery {
                       "junit.jupiter.execution.parallel." + name, value));
     }
     return launcher.discover(request.build());
+  }
+
+  private static List<Node> methodsOf(Node leaf, Map<String, MethodSource> methods) {
+    if (!leaf.methodName().isEmpty()) {
+      return List.of(leaf);
+    }
+    List<Node> within = new ArrayList<>();
+    methods.forEach(
+        (id, method) ->
+            within.add(
+                new Node(
+                    id,
+                    leaf.outermostClass(),
+                    method.getClassName(),
+                    method.getMethodName(),
+                    null)));
+    within.removeIf(method -> !leaf.covers(method));
+    return within.isEmpty() ? List.of(leaf) : within;
   }
 
   private LauncherDiscoveryRequestBuilder request() {

@@ -97,7 +97,7 @@ public final class ForkMain {
     Suite suite = Suite.load();
     TestPlan plan = discovery(session, suite).plan(request.tests());
     warmUp.get();
-    Results results = new Results(plan, maven::tell);
+    Results results = new Results(plan, request.tests(), maven::tell);
     try (AutoCloseable subscription = Verdicts.listen(results)) {
       suite.run(session.getLauncher(), plan, results);
     }

@@ -25,6 +25,7 @@ import org.junit.platform.launcher.TestPlan;
 final class Results implements TestExecutionListener, Verdicts.Listener {
 
   private final TestTree tree;
+  private final List<Node> asked;
   private final Consumer<ForkMessage> maven;
   private final Map<String, Running> running = new HashMap<>();
   private final Map<String, Verdict> verdicts = new HashMap<>();
@@ -33,7 +34,8 @@ final class Results implements TestExecutionListener, Verdicts.Listener {
 
   private record Running(Node node, long startNanos) {}
 
-  Results(TestPlan plan, Consumer<ForkMessage> maven) {
+  Results(TestPlan plan, List<Node> asked, Consumer<ForkMessage> maven) {
+    this.asked = asked;
     this.tree = new TestTree(plan);
     this.maven = maven;
   }
@@ -44,6 +46,9 @@ final class Results implements TestExecutionListener, Verdicts.Listener {
     reached.add(node.id());
     running.put(node.id(), new Running(node, System.nanoTime()));
     maven.accept(new ForkMessage.Entered(node));
+    if (tree.plan().getChildren(place).isEmpty()) {
+      passOverMethodsOf(node);
+    }
   }
 
   @Override
@@ -99,12 +104,25 @@ final class Results implements TestExecutionListener, Verdicts.Listener {
       for (TestIdentifier test : missed) {
         Node node = tree.node(test);
         maven.accept(new ForkMessage.Concluded(node.id(), node.unchecked(status, problem)));
+        passOverMethodsOf(node);
       }
       if (missed.isEmpty()) {
         conclude(ended, status, problem);
       }
     }
     maven.accept(new ForkMessage.Left(ended.node()));
+  }
+
+  // Those of a parameterized class run under other ids, so Maven must not go on waiting for them.
+  private void passOverMethodsOf(Node leaf) {
+    if (leaf.methodName().isEmpty()) {
+      for (Node method : asked) {
+        if (leaf.covers(method) && !method.methodName().isEmpty()) {
+          maven.accept(new ForkMessage.Entered(method));
+          maven.accept(new ForkMessage.Left(method));
+        }
+      }
+    }
   }
 
   private void conclude(Running test, Status status, @Nullable Problem problem) {

@@ -117,16 +117,14 @@ public final class TestEnvironment extends StreamExecutionEnvironment {
 
   private int parallelismIn(FlinkRun owner) {
     RunRequest request = owner.request();
-    if (askedParallelism == null) {
+    if (askedParallelism == null
+        || request.parallelismChosen()
+        || request.condition().has(Condition.Change.SERIAL)) {
       return request.parallelism();
     }
-    if (request.condition().has(Condition.Change.UNWATCHED)) {
-      return askedParallelism;
-    }
-    if (request.parallelismChosen() || request.condition().has(Condition.Change.SERIAL)) {
-      return request.parallelism();
-    }
-    if (askedParallelism == 1 && request.parallelism() > 1) {
+    if (askedParallelism == 1
+        && request.parallelism() > 1
+        && !request.condition().has(Condition.Change.UNWATCHED)) {
       owner.note(
           "The job's parallelism of 1 was raised to "
               + request.parallelism()
