@@ -40,7 +40,9 @@ def current = Build.of(basedir, 3).report()
       ['ConnectorsIT#filesLoseLateRows', 'PushdownIT#tightWatermark', 'ScriptIT#aSilentPartitionStallsTheWindow', 'UpgradeIT#addedAggregate']
   (report.names() - faulty*.toString()).each { name ->
     report.passed(name)
-    assert report.test(name).findings == []
+    // One side of that join has two rows, and no idle timeout.
+    def warned = name.endsWith('#lateRowsThatAJoinStillMatchesAreNotLost') ? ['stalled-watermark'] : []
+    assert report.test(name).findings*.check == warned
     assert report.test(name).conditions.any { it.name == 'state-backend' && it.status == 'passed' }
   }
   losers.keySet().each { test ->
