@@ -64,9 +64,14 @@ public final class OperatorKinds {
 
   private static final FlinkClass SQL_ASSIGNER_FACTORY =
       sql("wmassigners.WatermarkAssignerOperatorFactory");
-  private static final FlinkClass TABLE_FILE_WRITER =
-      FlinkClass.flink("connector.file.table.stream.AbstractStreamingWriter")
-          .inLibraryOf("org.apache.flink.connector.file.table.FileSystemTableFactory");
+  private static final FlinkClass TABLE_FILE_WRITER = tableFiles("AbstractStreamingWriter");
+
+  /** The operators of the sink of SQL's {@code filesystem} connector. */
+  public static final FlinkClass TABLE_FILE_SINK =
+      TABLE_FILE_WRITER
+          .or(tableFiles("PartitionCommitter"))
+          .or(tableFiles("compact.CompactCoordinator"))
+          .or(tableFiles("compact.CompactOperator"));
 
   private OperatorKinds() {}
 
@@ -158,6 +163,11 @@ public final class OperatorKinds {
             type ->
                 !type.isInterface()
                     && !(FlinkJars.contain(type) && Modifier.isAbstract(type.getModifiers())));
+  }
+
+  private static FlinkClass tableFiles(String name) {
+    return FlinkClass.flink("connector.file.table.stream." + name)
+        .inLibraryOf("org.apache.flink.connector.file.table.FileSystemTableFactory");
   }
 
   private static FlinkClass streaming(String name) {

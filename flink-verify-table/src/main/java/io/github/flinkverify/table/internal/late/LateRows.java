@@ -75,6 +75,7 @@ public final class LateRows implements OperatorProbe.RecordListener {
     return !StateScan.isStateful(operator)
         || Planned.is(operator, SqlKinds.DROPS_NOTHING)
         || SqlKinds.isClearOfEventTime(operator)
+        || OperatorKinds.TABLE_FILE_SINK.isInstance(operator)
         || (OperatorKinds.dropsNothing(operator) && !States.isKeyed(operator));
   }
 
