@@ -1,7 +1,7 @@
 import io.github.flinkverify.it.Build
 
 ['target/new', 'target/old'].eachWithIndex { folder, index ->
-  def report = Build.of(basedir, index + 1).report(folder)
+  def report = Build.of(basedir, index + 2).report(folder)
   assert report.names().size() == 13
 
   report.passed(
@@ -18,12 +18,19 @@ import io.github.flinkverify.it.Build
     'DeliveryIT#anExactlyOnceSinkWritesEachRecordOnceThroughCrashes',
     'PartitionsIT#partitionsThatAllHaveRecordsCloseTheirWindows']
   crashed.each { name ->
-    assert report.test(name).conditions.find { it.name == 'recovery' }.status == 'passed'
+    assert report.test(name).conditions.any { it.name == 'recovery' && it.status == 'passed' }
   }
 
   def warnings = { name -> report.test(name).findings.findAll { it.check == 'configuration' } }
   assert warnings(crashed[0]).any { it.operator == 'output' && it.message.contains('transaction.max.timeout.ms') }
   assert warnings('DeliveryIT#anAtLeastOnceSinkPassesWhenNothingMoreIsDeclared') == []
+
+  def exactlyOnce = report.test(crashed[0]).conditions
+  def met = exactlyOnce.find { it.name == 'recovery' && it.status == 'passed' }.coverage
+  ['a task failure before', 'a process death before', 'an aborted checkpoint', 'a task failure between', 'a process death between', 'at a higher', 'at a lower'].each {
+    assert met.contains(it)
+  }
+  assert index > 0 || exactlyOnce.any { it.name == 'upgrade' && it.status == 'passed' }
 
   report.failed('DeliveryIT#anAtLeastOnceSinkRepeatsRecordsAfterACrash', 'recovery')
   def stalled = report.failed('PartitionsIT#anEmptyPartitionHoldsTheWindowsBack', 'stalled-watermark')

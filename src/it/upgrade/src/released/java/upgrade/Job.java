@@ -26,6 +26,30 @@ public final class Job {
     public int count;
   }
 
+  /** Its field will be renamed. */
+  public static final class Renamed {
+    public int count;
+
+    int add() {
+      return ++count;
+    }
+  }
+
+  /** The key of a map, which will gain a field. */
+  public static final class Place {
+    public int shop;
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Place place && place.shop == shop;
+    }
+
+    @Override
+    public int hashCode() {
+      return shop;
+    }
+  }
+
   static Integer retypedKey(int row) {
     return row % 2;
   }

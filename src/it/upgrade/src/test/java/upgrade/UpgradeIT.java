@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -39,6 +41,16 @@ class UpgradeIT {
   @PipelineTest
   void incompatibleType() throws Exception {
     assertEquals(20, highest(rows(40).keyBy(row -> row % 2).map(new CountRetyped()).uid("totals")));
+  }
+
+  @PipelineTest
+  void renamedField() throws Exception {
+    assertEquals(20, highest(rows(40).keyBy(row -> row % 2).map(new CountRenamed()).uid("totals")));
+  }
+
+  @PipelineTest
+  void mapKeyWithANewField() throws Exception {
+    assertEquals(20, highest(rows(40).keyBy(row -> row % 2).map(new CountInMap()).uid("totals")));
   }
 
   @PipelineTest
@@ -139,6 +151,30 @@ class UpgradeIT {
       total.count++;
       state.update(total);
       return Math.toIntExact(total.count);
+    }
+  }
+
+  private static final class CountRenamed extends RichMapFunction<Integer, Integer> {
+    @Override
+    public Integer map(Integer row) throws Exception {
+      ValueState<Job.Renamed> state =
+          getRuntimeContext().getState(new ValueStateDescriptor<>("total", Job.Renamed.class));
+      Job.Renamed total = state.value() == null ? new Job.Renamed() : state.value();
+      int count = total.add();
+      state.update(total);
+      return count;
+    }
+  }
+
+  private static final class CountInMap extends RichMapFunction<Integer, Integer> {
+    @Override
+    public Integer map(Integer row) throws Exception {
+      MapState<Job.Place, Integer> state =
+          getRuntimeContext()
+              .getMapState(new MapStateDescriptor<>("total", Job.Place.class, Integer.class));
+      Job.Place place = new Job.Place();
+      state.put(place, state.contains(place) ? state.get(place) + 1 : 1);
+      return state.get(place);
     }
   }
 

@@ -27,6 +27,31 @@ public final class Job {
     public int count;
   }
 
+  /** Its field has been renamed. */
+  public static final class Renamed {
+    public int total;
+
+    int add() {
+      return ++total;
+    }
+  }
+
+  /** The key of a map, which has gained a field. */
+  public static final class Place {
+    public String region;
+    public int shop;
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Place place && place.shop == shop;
+    }
+
+    @Override
+    public int hashCode() {
+      return shop;
+    }
+  }
+
   static String retypedKey(int row) {
     return "key-" + row % 2;
   }

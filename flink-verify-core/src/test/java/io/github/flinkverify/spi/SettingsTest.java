@@ -3,6 +3,7 @@ package io.github.flinkverify.spi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkverify.internal.runner.Checkers;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -32,7 +33,8 @@ class SettingsTest {
         .hasMessage("flink-verify.slots is \"0\", but must be a whole number from 1 to 128.");
     assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.depth", "deep")))
         .hasMessageEndingWith("one of quick, standard, thorough.");
-    assertThatThrownBy(() -> Settings.of(Map.of("flink-verify.check.late", "off")))
+    assertThatThrownBy(
+            () -> Checkers.requireKnown(Settings.of(Map.of("flink-verify.check.late", "off"))))
         .hasMessageContaining("late-events, state-growth");
   }
 

@@ -107,7 +107,10 @@ public interface Evidence {
   record Applied(String operator, String check, String part, String description)
       implements Evidence {}
 
-  /** A job, named as the operator, that ended with an exception. */
+  /**
+   * A job that ended with an exception, in the task of that operator if that is known, or else
+   * empty.
+   */
   record Died(String operator) implements Evidence {}
 
   /** A job, named as the operator, that failed by itself and was restarted by its engine. */

@@ -1,9 +1,11 @@
 package io.github.flinkverify.internal.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkverify.Allow;
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Finding;
@@ -13,8 +15,12 @@ import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.TestCase;
 import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Observations;
+import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.Operator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,34 +30,73 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules of blame, with a rule for each test that says which of its runs fail. */
 class VerifierTest {
-
   private static final Observation SOUND =
       Observations.of(List.of(), Observations.operator("sum", null));
   private static final Observation LATE =
       Observations.of(List.of(), Observations.dropping(3, Disorder.UNKNOWN));
 
   @TempDir Path baselines;
+
   private final List<RunRequest> reruns = new ArrayList<>();
   private final Map<String, String> settings = new HashMap<>();
   private List<Allow> allowances = List.of();
+  private boolean engineApplies = true;
+  private FinishedRun.Ending ending = FinishedRun.Ending.BY_THE_TEST;
+  private Throwable concludedFailure;
 
   @Test
-  void aPassingTestTakesEveryConditionInOneExtraRun() {
+  void aPassingTestTakesEveryFailureInOneRunAndTheOtherBackendInAnother() {
     Verdict verdict = verify(SOUND, request -> false);
 
-    assertThat(reruns)
-        .singleElement()
-        .satisfies(run -> assertThat(run.condition().crashes()).hasSize(3));
+    assertThat(reruns).map(run -> run.condition().crashes().size()).containsExactly(0, 7);
     assertThat(outcomes(verdict))
         .contains("recovery PASSED", "state-backend PASSED", "upgrade NOT_RUN");
+  }
+
+  @Test
+  void aConditionThatNeverTookEffectHasNotPassed() {
+    engineApplies = false;
+
+    assertThat(outcomes(verify(SOUND, request -> false)))
+        .contains("recovery NOT_RUN", "state-backend NOT_RUN")
+        .doesNotContain("recovery PASSED");
+  }
+
+  @Test
+  void anOperatorThatNoEngineVouchesForKeepsACheckFromPassing() {
+    Operator unknown =
+        new Operator("0", "mine", null, 2, List.of(), 1, 1, 0, null, List.of(), List.of());
+
+    assertThat(outcomes(verify(Observations.of(List.of(), unknown), request -> false)))
+        .contains("late-events NOT_RUN")
+        .doesNotContain("late-events PASSED");
+  }
+
+  @Test
+  void ourOwnFailureIsNeitherAPassNorAFinding() {
+    Observation broken =
+        SOUND.plus(
+            new Observation(
+                List.of(),
+                List.of(Omission.ownFailure(Omission.EVERY_CHECK, new IllegalStateException())),
+                List.of()));
+
+    Verdict verdict = verify(broken, request -> false);
+
+    assertThat(verdict.errors()).isEmpty();
+    assertThat(verdict.conditions()).map(Outcome::status).containsOnly(Outcome.Status.NOT_RUN);
   }
 
   @Test
@@ -65,7 +110,11 @@ class VerifierTest {
 
     assertThat(verdict.errors())
         .singleElement()
-        .satisfies(it -> assertThat(it.message()).contains("at a lower parallelism"));
+        .satisfies(
+            it ->
+                assertThat(it.message())
+                    .contains("at a lower parallelism")
+                    .doesNotContain("higher"));
     assertThat(outcomes(verdict)).contains("recovery FAILED", "state-backend PASSED");
   }
 
@@ -80,28 +129,81 @@ class VerifierTest {
   }
 
   @Test
-  void aFailureThatDoesNotComeAgainIsNotBlamed() {
-    Verdict verdict = verify(SOUND, request -> reruns.size() == 1);
+  void aFailureThatDoesNotComeAgainIsNeitherPassedNorBlamed() {
+    Verdict verdict = verify(SOUND, request -> reruns.size() == 2);
 
     assertThat(verdict.errors()).isEmpty();
+    assertThat(outcomes(verdict)).contains("recovery NOT_RUN").doesNotContain("recovery PASSED");
   }
 
   @Test
-  void aTestThatPassesOnlyAloneIsBlamedOnParallelism() {
-    settings.put("check.object-reuse", "off");
+  void aRerunThatRunsOutOfTimeIsNeitherPassedNorBlamed() {
+    ending = FinishedRun.Ending.TIMED_OUT;
+
+    Verdict verdict = verify(SOUND, request -> !request.condition().crashes().isEmpty());
+
+    assertThat(verdict.errors()).isEmpty();
+    assertThat(outcomes(verdict)).contains("recovery NOT_RUN").doesNotContain("recovery PASSED");
+    assertThat(reruns)
+        .filteredOn(
+            run ->
+                run.condition().crashes().stream()
+                    .anyMatch(crash -> crash.kind() == Condition.Crash.Kind.DEATH))
+        .hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"quick", "standard"})
+  void aTestThatPassesOnlyAloneIsBlamedOnParallelism(String depth) {
+    settings.put("depth", depth);
 
     assertThat(verify(SOUND, request -> request.parallelism() > 1).errors())
         .map(Finding::check)
-        .containsExactly(Check.PARALLELISM.id());
+        .containsExactly("parallelism");
+  }
+
+  @Test
+  void aTestThatAlwaysFailsKeepsItsOwnFailure() {
+    assertThat(verify(SOUND, request -> true).findings()).isEmpty();
+    assertThat(concludedFailure).hasMessage("wrong");
+  }
+
+  @Test
+  void aTestThatFailsOnlyWhileWatchedPassesUnchecked() {
+    Verdict verdict =
+        verify(SOUND, request -> !request.condition().has(Condition.Change.UNWATCHED));
+
+    assertThat(concludedFailure).isNull();
+    assertThat(verdict.conditions())
+        .isNotEmpty()
+        .map(Outcome::cause)
+        .containsOnly(Omission.Cause.OWN_FAILURE);
   }
 
   @Test
   void aFailureThatLateEventsExplainIsNotRunAgain() {
     Verdict verdict = verify(LATE, request -> true);
 
-    assertThat(verdict.errors()).map(Finding::check).containsExactly(Check.LATE_EVENTS.id());
+    assertThat(verdict.errors()).map(Finding::check).containsExactly("late-events");
     assertThat(reruns).isEmpty();
     assertThat(outcomes(verdict)).contains("recovery NOT_RUN");
+  }
+
+  @Test
+  void aRequiredCheckThatDidNotRunIsAnError() {
+    settings.put("requiredChecks", "recovery, late-events");
+    assertThat(verify(SOUND, request -> false).errors()).isEmpty();
+
+    settings.put("depth", "quick");
+    assertThat(verify(SOUND, request -> false).errors())
+        .singleElement()
+        .extracting(Finding::message)
+        .asString()
+        .contains("quick depth leaves it out");
+
+    settings.put("requiredChecks", "recover");
+    assertThatThrownBy(() -> verify(SOUND, request -> false))
+        .hasMessageContaining("\"recover\" in flink-verify.requiredChecks names no check");
   }
 
   @Test
@@ -143,7 +245,7 @@ class VerifierTest {
 
     Verdict verdict = verify(SOUND, request -> request.condition().baseline() != null);
 
-    assertThat(verdict.errors()).map(Finding::check).containsExactly(Check.UPGRADE.id());
+    assertThat(verdict.errors()).map(Finding::check).containsExactly("upgrade");
     assertThat(folder.resolve("test/mark")).hasContent("older");
     assertThat(folder.toFile().list()).containsExactly("test");
   }
@@ -166,12 +268,19 @@ class VerifierTest {
     TestCase test = new TestCase(getClass(), "test", "", 0, 0, false, allowances, Set.of());
     Function<RunRequest, FinishedRun> run =
         request ->
-            new FinishedRun(
-                seen,
-                fails.test(request) ? new AssertionError("wrong") : null,
-                FinishedRun.Ending.BY_THE_TEST,
-                Duration.ZERO);
-    return Verifier.conclude(
+            fails.test(request)
+                ? new FinishedRun(
+                    under(request.condition(), seen),
+                    new AssertionError("wrong"),
+                    ending,
+                    Duration.ZERO)
+                : new FinishedRun(
+                    under(request.condition(), seen),
+                    null,
+                    FinishedRun.Ending.BY_THE_TEST,
+                    Duration.ZERO);
+    Conclusion conclusion =
+        Verifier.conclude(
             test,
             chosen,
             run.apply(test.firstRun(chosen)),
@@ -179,8 +288,40 @@ class VerifierTest {
               reruns.add(request);
               return run.apply(request);
             },
-            finding -> false)
-        .verdict();
+            finding -> false);
+    concludedFailure = conclusion.failure();
+    return conclusion.verdict();
+  }
+
+  /** What an engine would report of a run under a condition. */
+  private Observation under(Condition condition, Observation seen) {
+    Job job = seen.jobs().get(0);
+    List<Evidence> evidence = new ArrayList<>(job.evidence());
+    BiConsumer<String, String> applied =
+        (check, what) -> evidence.add(new Evidence.Applied("", check, "", what));
+    condition
+        .crashes()
+        .forEach(
+            crash ->
+                Stream.of("recovery", "resource-leak")
+                    .forEach(check -> applied.accept(check, crash.describe(1, 100))));
+    Map.of(
+            Condition.Change.OTHER_STATE_BACKEND,
+            "state-backend",
+            Condition.Change.UNWATCHED,
+            Omission.EVERY_CHECK)
+        .forEach(
+            (change, check) -> {
+              if (condition.has(change)) {
+                applied.accept(check, "as asked");
+              }
+            });
+    return engineApplies
+        ? new Observation(
+            List.of(new Job(job.name(), job.inputRecords(), 0, job.operators(), evidence)),
+            seen.omissions(),
+            List.of())
+        : seen;
   }
 
   private static List<String> outcomes(Verdict verdict) {

@@ -9,6 +9,7 @@ import io.github.flinkverify.spi.ConditionOutcome;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
@@ -75,7 +76,8 @@ public final class Blame {
     if (!(root instanceof AssertionError)) {
       Stream.of(root.getStackTrace()).limit(FRAMES).forEach(frame -> lines.add("    at " + frame));
     }
-    if (hasSteadyOutput(test, broke)) {
+    if (hasSteadyOutput(test, broke)
+        && broke.failing().observation().evidence(Evidence.Died.class).isEmpty()) {
       OutputChange.between(broke.passing().observation(), broke.failing().observation())
           .forEach(change -> lines.addAll(change.lines()));
     }

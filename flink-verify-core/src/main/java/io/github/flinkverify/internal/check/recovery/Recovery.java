@@ -59,6 +59,15 @@ public final class Recovery implements ConditionChecker {
       return further(test)
           .orElseGet(() -> Proof.of(Check.RECOVERY, test, all, new ConditionOutcome.Held(run)));
     }
+    // Each failure alone would take as long again, to show as little.
+    if (run.ending() == FinishedRun.Ending.TIMED_OUT
+        && run.observation().omissions(id()).stream()
+            .noneMatch(it -> it.cause() == Omission.Cause.UNSUPPORTED)) {
+      return Result.notRun(
+              Omission.inconclusive(
+                  Check.RECOVERY, "the test did not end in time after its job had failed"))
+          .with(RecoveryFinding.ofHang(test, run).stream().toList());
+    }
     test.plain();
     return test.obstacle(id()).map(Result::notRun).orElseGet(() -> oneAtATime(test, crashes));
   }
@@ -94,9 +103,11 @@ public final class Recovery implements ConditionChecker {
     // The mildest failure that breaks the test says the most about the cause.
     for (Condition.Crash crash :
         crashes.stream().sorted(comparing(RecoveryFinding::harshness)).toList()) {
-      ConditionOutcome outcome = test.tryUnder(id(), Condition.PLAIN.withCrashes(List.of(crash)));
+      List<Condition.Crash> alone =
+          crash.kind() == Condition.Crash.Kind.ABORTED_CHECKPOINT ? ABORTS : List.of(crash);
+      ConditionOutcome outcome = test.tryUnder(id(), Condition.PLAIN.withCrashes(alone));
       if (outcome instanceof ConditionOutcome.Broke broke) {
-        return Result.failed(List.of(RecoveryFinding.of(test, List.of(crash), broke)));
+        return Result.failed(List.of(RecoveryFinding.of(test, alone, broke)));
       } else if (outcome instanceof ConditionOutcome.Unproven doubt) {
         unproven.add(doubt.omission().of(crash.part()));
       } else {

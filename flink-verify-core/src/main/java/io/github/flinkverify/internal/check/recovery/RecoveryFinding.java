@@ -2,9 +2,11 @@ package io.github.flinkverify.internal.check.recovery;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.internal.check.blame.Blame;
+import io.github.flinkverify.internal.check.blame.OutputChange;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.ConditionOutcome;
 import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Evidence;
@@ -48,9 +50,18 @@ public final class RecoveryFinding {
         .orElseGet(
             () -> {
               List<String> lines = Blame.symptoms(contrast, test, broke);
-              Optional<String> changed = Blame.firstChange(test, broke);
-              changed.ifPresent(
-                  label -> lines.add("The first output to change is that of \"" + label + "\"."));
+              Optional<String> thrower =
+                  failing.evidence(Evidence.Died.class).stream()
+                      .map(Evidence::operator)
+                      .filter(label -> !label.isEmpty())
+                      .findFirst();
+              // A job that died has less output everywhere, which says nothing.
+              Optional<String> changed = threw(broke) ? thrower : Blame.firstChange(test, broke);
+              changed
+                  .filter(label -> !threw(broke))
+                  .ifPresent(
+                      label ->
+                          lines.add("The first output to change is that of \"" + label + "\"."));
               List<Evidence.UnsavedField> all = failing.evidence(Evidence.UnsavedField.class);
               List<Evidence.UnsavedField> there =
                   all.stream()
@@ -63,9 +74,10 @@ public final class RecoveryFinding {
               List<Evidence.UnsavedField> unsaved = there.isEmpty() && !atSource ? all : there;
               unsaved.forEach(field -> lines.add(field.describe()));
               Condition.Crash last = crashes.get(crashes.size() - 1);
+              boolean aborted = last.kind() == Condition.Crash.Kind.ABORTED_CHECKPOINT;
               lines.add(
                   "Fix: "
-                      + (threw(broke)
+                      + (threw(broke) && !aborted
                           ? "make the code in this trace work when the job starts again from its checkpoint."
                           : atSource
                               ? sourceFix(last)
@@ -85,6 +97,27 @@ public final class RecoveryFinding {
               return new Finding(
                   Check.RECOVERY, Severity.ERROR, operator, 1, String.join("\n", lines));
             });
+  }
+
+  /**
+   * A warning for a test that never ended, if its job had read all its input and emitted less than
+   * before.
+   */
+  static Optional<Finding> ofHang(ObservedTest test, FinishedRun run) {
+    boolean readAll = run.observation().longestInput() >= test.observation().longestInput();
+    return OutputChange.between(test.observation(), run.observation()).stream()
+        .filter(change -> readAll && change.after() < change.before())
+        .findFirst()
+        .map(
+            change ->
+                new Finding(
+                    Check.RECOVERY,
+                    Severity.WARNING,
+                    change.operator(),
+                    1,
+                    "After its failures the job read all its input, and the test was still waiting for output at its time limit.\n"
+                        + change.lines().get(0)
+                        + "\nFix: have the test fail when its output does not come, and the check will name the cause."));
   }
 
   static int harshness(Condition.Crash crash) {

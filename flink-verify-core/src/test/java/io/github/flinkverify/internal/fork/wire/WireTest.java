@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Lead;
 import io.github.flinkverify.spi.Severity;
+import io.github.flinkverify.spi.observation.Evidence;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -20,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WireTest {
@@ -77,12 +81,16 @@ class WireTest {
   }
 
   private static void collect(Type type, Set<Type> seen, Set<Type> leaves) {
-    if (!seen.add(type)) {
+    // A lead never holds a baseline.
+    if (type == Condition.Baseline.class || !seen.add(type)) {
       return;
     }
     if (type instanceof ParameterizedType generic) {
       leaves.add(generic.getRawType());
       Arrays.stream(generic.getActualTypeArguments()).forEach(part -> collect(part, seen, leaves));
+    } else if (type == Evidence.class) {
+      Stream.concat(Stream.of(Evidence.class.getClasses()), Stream.of(Lead.class))
+          .forEach(kind -> collect(kind, seen, leaves));
     } else if (type instanceof Class<?> sealed && sealed.isInterface() && sealed.isSealed()) {
       Arrays.stream(sealed.getPermittedSubclasses()).forEach(part -> collect(part, seen, leaves));
     } else if (type instanceof Class<?> record

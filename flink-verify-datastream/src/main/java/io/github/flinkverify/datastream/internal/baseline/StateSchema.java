@@ -19,14 +19,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +39,21 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
    * @param types each state's serializer snapshot, and under the empty name the key's
    */
   record Holder(
-      String id, String label, int maxParallelism, boolean stateful, Map<String, byte[]> types) {}
+      String id, String label, int maxParallelism, boolean stateful, Map<String, byte[]> types) {
+    @Nullable Node in(JobPlan plan) {
+      return plan.nodes().stream()
+          .filter(it -> it.operatorId().toHexString().equals(id))
+          .findFirst()
+          .orElse(null);
+    }
+
+    /** The names of its states, as a finding quotes them, or null if it has none. */
+    @Nullable String states() {
+      String states =
+          types.keySet().stream().filter(name -> !name.equals(KEY)).collect(joining("\", \""));
+      return states.isEmpty() ? null : states;
+    }
+  }
 
   private static final String KEY = "";
 
@@ -118,20 +129,12 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
     return bytes.toByteArray();
   }
 
-  /** Where this schema does not fit today's job, which is quiet at the same cut. */
-  List<Evidence.Mismatch> misfits(JobPlan plan, Deployment today, ClassLoader loader) {
+  /** The operators and states that today's job lacks, when it is quiet at the same cut. */
+  List<Evidence.Mismatch> misfits(JobPlan plan, Deployment today) {
     List<Evidence.Mismatch> found = new ArrayList<>();
     for (Holder holder : holders) {
-      Node node =
-          plan.nodes().stream()
-              .filter(it -> it.operatorId().toHexString().equals(holder.id()))
-              .findFirst()
-              .orElse(null);
-      String states =
-          holder.types().keySet().stream()
-              .filter(name -> !name.equals(KEY))
-              .collect(joining("\", \""));
-      String named = states.isEmpty() ? null : states;
+      Node node = holder.in(plan);
+      String named = holder.states();
       int maxParallelism = node == null ? 0 : node.vertex().getMaxParallelism();
       if (node == null && holder.stateful()) {
         found.add(
@@ -155,63 +158,55 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
                 "set it back, since it decides where each key is stored."));
       } else if (node != null) {
         Map<String, TypeSerializer<Object>> serializers = serializers(today, node);
-        holder
-            .types()
+        holder.types().keySet().stream()
+            .filter(name -> !serializers.containsKey(name))
             .forEach(
-                (name, type) ->
-                    misfit(
-                            holder.label(),
-                            name.equals(KEY) ? named : name,
-                            name.equals(KEY),
-                            type,
-                            serializers.get(name),
-                            loader)
-                        .ifPresent(found::add));
+                name ->
+                    found.add(
+                        name.equals(KEY)
+                            ? new Evidence.Mismatch(
+                                holder.label(),
+                                named,
+                                true,
+                                "The operator is no longer keyed.",
+                                "key it as it was.")
+                            : new Evidence.Mismatch(
+                                holder.label(),
+                                name,
+                                false,
+                                "Today's job has no state of that name, so nothing reads it.",
+                                "keep the state's name.")));
       }
     }
     return found;
   }
 
-  private static Optional<Evidence.Mismatch> misfit(
-      String operator,
-      @Nullable String state,
-      boolean key,
-      byte[] stored,
-      @Nullable TypeSerializer<Object> today,
-      ClassLoader loader) {
-    if (today == null) {
-      return Optional.of(
-          new Evidence.Mismatch(
-              operator,
-              state,
-              key,
-              key
-                  ? "The operator is no longer keyed."
-                  : "Today's job has no state of that name, so nothing reads it.",
-              key ? "key it as it was." : "keep the state's name."));
-    }
-    String problem;
-    try {
-      TypeSerializerSnapshot<Object> old =
-          TypeSerializerSnapshot.readVersionedSnapshot(new DataInputDeserializer(stored), loader);
-      TypeSerializerSchemaCompatibility<Object> fit =
-          today.snapshotConfiguration().resolveSchemaCompatibility(old);
-      if (!fit.isIncompatible() && !(key && fit.isCompatibleAfterMigration())) {
-        return Optional.empty();
+  /** How the type of each key and state that today's job still has compares with the stored one. */
+  List<TypeChange> typeChanges(JobPlan plan, Deployment today, ClassLoader loader) {
+    List<TypeChange> changes = new ArrayList<>();
+    for (Holder holder : holders) {
+      Node node = holder.in(plan);
+      if (node != null) {
+        serializers(today, node)
+            .forEach(
+                (name, serializer) -> {
+                  byte[] stored = holder.types().get(name);
+                  if (stored != null) {
+                    changes.add(TypeChange.of(node, name, stored, serializer, loader));
+                  }
+                });
       }
-      problem = "has changed in a way that Flink cannot follow.";
-    } catch (IOException | RuntimeException | LinkageError e) {
-      problem = "cannot be read by today's classes: " + e;
     }
-    return Optional.of(
-        new Evidence.Mismatch(
-            operator,
-            state,
-            true,
-            (key ? "The type of its key " : "Its type ") + problem,
-            key
-                ? "keep the key's type as it was."
-                : "keep the types of its fields, or move to a state of a new name and fill that from the old one."));
+    return changes;
+  }
+
+  /** The names of an operator's stored states, as a finding quotes them. */
+  @Nullable String statesOf(Node node) {
+    return holders.stream()
+        .filter(holder -> holder.id().equals(node.operatorId().toHexString()))
+        .findFirst()
+        .map(Holder::states)
+        .orElse(null);
   }
 
   private static Map<String, TypeSerializer<Object>> serializers(Deployment deployment, Node node) {
@@ -219,8 +214,9 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
     for (OperatorProbe instance : deployment.instances(node)) {
       StateValues.of(instance.operator())
           .forEach(state -> serializers.put(state.name(), state.serializer()));
-      Optional.ofNullable(States.keyedBackend(instance.operator()))
-          .ifPresent(backend -> serializers.put(KEY, backend.getKeySerializer()));
+      if (States.isKeyed(instance.operator())) {
+        serializers.put(KEY, States.keySerializer(instance.operator()));
+      }
     }
     return serializers;
   }

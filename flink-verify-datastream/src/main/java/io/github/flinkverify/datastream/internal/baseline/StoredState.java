@@ -1,14 +1,18 @@
 package io.github.flinkverify.datastream.internal.baseline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
 import io.github.flinkverify.datastream.internal.failure.Restarts;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
 import io.github.flinkverify.datastream.internal.pace.InputPosition;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
+import io.github.flinkverify.datastream.internal.probe.InstanceListener;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.probe.StagedCheckpoint;
@@ -32,14 +36,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.InstantiationUtil;
+import org.apache.flink.util.StateMigrationException;
 import org.jspecify.annotations.Nullable;
 
 /** One job's part of an upgrade baseline: a savepoint, and a description of the state in it. */
-public final class StoredState implements PlannedFailure {
+public final class StoredState implements PlannedFailure, InstanceListener {
 
   private static final String SAVEPOINT = "savepoint";
   private static final String DESCRIPTION = "state.bin";
@@ -51,6 +60,8 @@ public final class StoredState implements PlannedFailure {
   private final Path folder;
   private final @Nullable StateSchema stored;
   private final InputPosition position;
+  private final Set<List<Object>> accepted = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable List<TypeChange> changes;
 
   private StoredState(
       SubmittedJob job,
@@ -66,6 +77,7 @@ public final class StoredState implements PlannedFailure {
     this.folder = folder;
     this.stored = stored;
     this.position = position;
+    probe.listen(this);
   }
 
   /**
@@ -122,13 +134,17 @@ public final class StoredState implements PlannedFailure {
   @Override
   public void stage(long records, ReplayedWork replayed) throws Exception {
     Deployment deployment = job.current();
-    deployment.stage(new StagedCheckpoint(StagedCheckpoint.Kind.LAST, false));
+
     // The canonical format is the one that either state backend can restore, but async state
     // refuses it.
     boolean async =
         probe.plan().nodes().stream()
             .flatMap(node -> deployment.instances(node).stream())
             .anyMatch(instance -> Operators.hasAsyncState(instance.operator()));
+    if (async && probe.request().condition().has(Condition.Change.OTHER_STATE_BACKEND)) {
+      return;
+    }
+    deployment.stage(new StagedCheckpoint(StagedCheckpoint.Kind.LAST, false));
     String savepoint =
         snapshots.savepoint(async ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL);
     deployment.stage(StagedCheckpoint.ORDINARY);
@@ -150,12 +166,13 @@ public final class StoredState implements PlannedFailure {
    * state.
    */
   private void restore(StateSchema schema, Path today, long records) throws Exception {
-    List<Evidence.Mismatch> misfits = schema.misfits(probe.plan(), job.current(), job.loader());
+    List<Evidence.Mismatch> misfits = schema.misfits(probe.plan(), job.current());
     misfits.forEach(probe::report);
     if (misfits.stream().anyMatch(Evidence.Mismatch::fatal)) {
       job.fail(new IllegalStateException("The job cannot be restored from its baseline."));
       return;
     }
+    changes = schema.typeChanges(probe.plan(), job.current(), job.loader());
     Map<List<String>, List<Long>> built = digests();
     Path savepoint;
     try {
@@ -186,7 +203,6 @@ public final class StoredState implements PlannedFailure {
         job.current().layout(),
         SavepointRestoreSettings.forPath(Snapshots.path(savepoint), false));
     if (!job.awaitQuiet()) {
-      reportFailedRestore();
       return;
     }
     Map<List<String>, List<Long>> restored = digests();
@@ -196,33 +212,76 @@ public final class StoredState implements PlannedFailure {
           // A state that the baseline does not have is new, and starts empty.
           if (other != null && !other.equals(digests) && !other.equals(List.of(0L, 0L))) {
             boolean sameKeys = other.get(0).equals(digests.get(0));
+            Optional<TypeChange> change =
+                requireNonNull(changes).stream()
+                    .filter(it -> state.equals(List.of(it.operator().label(), it.state())))
+                    .findFirst();
             probe.report(
-                new Evidence.Mismatch(
-                    state.get(0),
-                    state.get(1),
-                    false,
-                    sameKeys
-                        ? "The keys are the same and the values are not, as when an enum stored by position is reordered."
-                        : "It is stored under other keys than today's job uses.",
-                    sameKeys
-                        ? "keep the stored form of the type as it was, and add enum constants at the end."
-                        : "keep the key as it was, or migrate the state."));
+                sameKeys && change.isPresent()
+                    ? change.get().otherValues()
+                    : new Evidence.Mismatch(
+                        state.get(0),
+                        state.get(1),
+                        false,
+                        "It is stored under other keys than today's job uses.",
+                        "keep the key as it was, or migrate the state."));
           }
         });
   }
 
-  private void reportFailedRestore() {
-    Throwable failure = job.result().handle((result, cause) -> cause).join();
-    Optional<String> operator =
-        job.current().tasks().stream().flatMap(task -> task.failedAt().stream()).findFirst();
-    if (job.failure() != null) {
-      Throwable root = Words.rootCause(failure);
+  /**
+   * Notes the states that a restored instance has been given. Flink tries a state's type only then.
+   */
+  @Override
+  public void closing(OperatorProbe instance) {
+    if (instance.task().deployment().isRestored()) {
+      Object operator = instance.operator();
+      Stream.of(
+              Set.of(""),
+              States.keyedStates(operator).keySet(),
+              States.asyncStates(operator).keySet(),
+              States.listStates(operator).keySet(),
+              States.broadcastStates(operator).keySet())
+          .flatMap(Set::stream)
+          .forEach(state -> accepted.add(List.of(instance.node().index(), state)));
+    }
+  }
+
+  /**
+   * Goes by what Flink did, and by the serializers alone for a state that the restored job never
+   * used.
+   */
+  @Override
+  public void jobEnded() {
+    List<TypeChange> known = changes;
+    if (known == null || stored == null || !job.current().isRestored()) {
+      return;
+    }
+    Throwable failure = job.failure();
+    boolean refused =
+        failure != null
+            && (!job.current().isOpen()
+                || ExceptionUtils.findSerializedThrowable(
+                        failure, StateMigrationException.class, job.loader())
+                    .isPresent());
+    List<TypeChange> untried =
+        known.stream()
+            .filter(it -> !accepted.contains(List.of(it.operator().index(), it.state())))
+            .toList();
+    List<TypeChange> culprits =
+        (refused ? known : untried).stream().filter(it -> it.refusal() != null).toList();
+    if (refused && culprits.isEmpty()) {
+      culprits = untried.stream().filter(it -> !it.fields().isEmpty()).toList();
+    }
+    culprits.forEach(it -> probe.report(it.refused(stored.statesOf(it.operator()))));
+    if (refused && culprits.isEmpty()) {
+      String operator = job.thrower().orElse(probe.plan().graph().getName());
       probe.report(
           new Evidence.Mismatch(
-              operator.orElse(probe.plan().graph().getName()),
+              operator,
               null,
               true,
-              "The restore fails with " + root,
+              "The restore fails with " + Words.rootCause(requireNonNull(failure)),
               "keep the stored types as they were."));
     }
   }

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 public final class FailureQueue {
   private final SubmittedJob job;
   private final Deque<PlannedFailure> pending;
+  private final List<PlannedFailure> all;
   private volatile boolean abandoned;
 
   public FailureQueue(SubmittedJob job, List<PlannedFailure> failures) {
     this.job = job;
+    this.all = failures;
     this.pending = new ConcurrentLinkedDeque<>(failures);
   }
 
@@ -72,5 +74,6 @@ public final class FailureQueue {
                       it.missed("the test was done with the job before it had read enough input")));
     }
     pending.clear();
+    all.forEach(PlannedFailure::jobEnded);
   }
 }

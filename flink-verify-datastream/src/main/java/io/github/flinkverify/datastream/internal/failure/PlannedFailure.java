@@ -26,6 +26,9 @@ public interface PlannedFailure {
    */
   void stage(long records, ReplayedWork replayed) throws Exception;
 
+  /** Called when the job has ended, whether or not this came. */
+  default void jobEnded() {}
+
   /** What is left out of which check if it never happens. */
   Omission missed(String reason);
 }

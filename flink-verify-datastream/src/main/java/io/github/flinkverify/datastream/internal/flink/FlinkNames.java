@@ -44,6 +44,7 @@ public final class FlinkNames {
         Sequences.class,
         Serializers.class,
         SourceFunctions.class,
+        StoredTypes.class,
         SqlRows.class,
         TtlClocks.class,
         States.class,

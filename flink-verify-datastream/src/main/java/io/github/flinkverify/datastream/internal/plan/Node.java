@@ -85,15 +85,18 @@ public record Node(
 
   /** Whether its source, sink, function or operator is not one that comes with Flink. */
   public boolean runsUsersCode() {
-    Object code = isSource() ? source() : Graphs.sink(factory);
-    Object own =
-        code == null && factory instanceof SimpleOperatorFactory<?> simple
-            ? simple.getOperator()
-            : code;
     return role != Role.COLLECTOR
         && role != Role.SCRIPTED_SOURCE
-        && own != null
-        && !UserValues.isForeign(own.getClass());
+        && !UserValues.isForeign(codeClass());
+  }
+
+  /** The class of its source, sink or function, or else of the operator or its factory. */
+  public Class<?> codeClass() {
+    Object code = isSource() ? source() : Graphs.sink(factory);
+    return (code != null
+            ? code
+            : factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory)
+        .getClass();
   }
 
   /** Whether it is a source that says it will end, and can be read to that end. */

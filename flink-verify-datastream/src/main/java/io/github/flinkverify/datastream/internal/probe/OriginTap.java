@@ -126,7 +126,7 @@ public final class OriginTap extends OutputTap {
           probe.operator(),
           reader -> {
             sourceCode = reader;
-            return Forwarding.wrap(SourceReader.class, reader, positions.interceptors());
+            return Forwarding.wrap(SourceReader.class, reader, positions.interceptors(reader));
           });
     }
     if (probe.node().role() == Node.Role.SOURCE_FUNCTION) {
@@ -245,7 +245,15 @@ public final class OriginTap extends OutputTap {
 
   void beforeRestorePoint() {
     if (gate != null) {
-      gate.beforeRestorePoint();
+      gate.markRestorePoint(false);
+    }
+  }
+
+  @Override
+  void markRestorePoint() {
+    super.markRestorePoint();
+    if (gate != null) {
+      gate.markRestorePoint(true);
     }
   }
 

@@ -126,7 +126,7 @@ class OutputTap {
   }
 
   /** Notes where the counts stand, since what follows may be taken back. */
-  final void markRestorePoint() {
+  void markRestorePoint() {
     keptRecords = records;
     keptDigest = digest;
   }

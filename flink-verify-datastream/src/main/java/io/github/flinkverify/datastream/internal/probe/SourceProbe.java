@@ -132,9 +132,12 @@ final class SourceProbe implements SourceGate.Source {
     return ended || (lock != null && Tasks.isMailboxThread(probe.task().task()));
   }
 
-  void beforeRestorePoint() {
-    if (log != null) {
-      log.checkpoint(false);
+  /**
+   * Notes a restore point in its log. A relayed function says for itself if it stores its position.
+   */
+  void markRestorePoint(boolean snapshotted) {
+    if (log != null && snapshotted == (positions != null)) {
+      log.checkpoint(positions != null && positions.hasMoved());
     }
   }
 

@@ -205,11 +205,9 @@ final class SourceDriver implements JobDriver {
     Deployment deployment = job.current();
     SourcePacer pacer = deployment.pacer();
     long checkpointed = pacer.emitted();
-    pacer.cutAt(
-        new InputPosition(
-            checkpointed
-                + Math.min(REPLAYED_RECORDS, input - restarts.recordsBefore() - checkpointed)),
-        true);
+    // The last record is left out, since a test's sink often takes it as the sign to write all.
+    long left = input - 1 - restarts.recordsBefore() - checkpointed;
+    pacer.cutAt(new InputPosition(checkpointed + Math.min(REPLAYED_RECORDS, left)), true);
     BooleanSupplier enough =
         () -> pacer.isAtCut() || (staging.hasQueuedThreads() && pacer.emitted() > checkpointed);
     while (!deployment.inFlight().await(enough, REPLAY_SILENCE)

@@ -248,7 +248,7 @@ public final class WatchedJob {
     Throwable failure = job.failure();
     if (failure != null) {
       SerializerFailures.report(probe, failure);
-      probe.report(new Evidence.Died(name()));
+      probe.report(new Evidence.Died(job.thrower().orElse("")));
     }
   }
 

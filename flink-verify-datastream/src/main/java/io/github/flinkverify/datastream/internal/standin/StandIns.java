@@ -29,7 +29,9 @@ public final class StandIns {
   /** Whether a source's records come from its logs after a failure. */
   public boolean standsInFor(Node source) {
     StoredPositions known = positions.get(source.index());
-    return known == null ? !logs(source).isEmpty() : known.isStub();
+    return known == null
+        ? !logs(source).isEmpty()
+        : known.isStub() || logs(source).stream().anyMatch(SourceLog::stoodIn);
   }
 
   /** Whether a source's readers have had splits, and yet no checkpoint has held one. */

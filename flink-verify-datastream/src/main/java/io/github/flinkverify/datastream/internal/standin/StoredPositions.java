@@ -7,7 +7,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** Learns whether a source stores a position, from the splits that its readers get and snapshot. */
@@ -24,7 +26,7 @@ public final class StoredPositions {
 
   /** Whether it stores nothing that tells how far it has read, as far as is known yet. */
   public boolean isStub() {
-    return !assigned || (snapshotted && !moved);
+    return !moved && (!assigned || snapshotted);
   }
 
   /** Whether a checkpoint has shown that it does store a position. */
@@ -38,8 +40,17 @@ public final class StoredPositions {
   }
 
   /** The interceptors that follow one reader. */
-  public Map<String, Forwarding.Interceptor> interceptors() {
+  public Map<String, Forwarding.Interceptor> interceptors(SourceReader<?, ?> reader) {
     Set<ByteBuffer> given = new HashSet<>();
+    AtomicBoolean polled = new AtomicBoolean();
+    // A reader that makes up its own split has moved only when that differs from the first.
+    Forwarding.Interceptor poll =
+        (arguments, original) -> {
+          if (!polled.getAndSet(true) && given.isEmpty()) {
+            given.addAll(ownSplits(reader));
+          }
+          return original.call(arguments);
+        };
     Forwarding.Interceptor addSplits =
         (arguments, original) -> {
           given.addAll(serialized((List<?>) arguments[0]));
@@ -51,13 +62,21 @@ public final class StoredPositions {
           Object splits = original.call(arguments);
           Set<ByteBuffer> stored = splits == null ? Set.of() : serialized((List<?>) splits);
           synchronized (this) {
-            moved |= !stored.equals(given);
+            moved |= polled.get() && !stored.equals(given);
             storedAny |= !stored.isEmpty();
             snapshotted = true;
           }
           return splits;
         };
-    return Map.of("addSplits", addSplits, "snapshotState", snapshot);
+    return Map.of("addSplits", addSplits, "snapshotState", snapshot, "pollNext", poll);
+  }
+
+  private Set<ByteBuffer> ownSplits(SourceReader<?, ?> reader) {
+    try {
+      return serialized(reader.snapshotState(0));
+    } catch (RuntimeException e) {
+      return Set.of();
+    }
   }
 
   @SuppressWarnings("unchecked")

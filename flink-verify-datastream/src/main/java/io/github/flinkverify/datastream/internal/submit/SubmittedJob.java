@@ -14,15 +14,18 @@ import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.probe.TaskProbe;
 import io.github.flinkverify.datastream.internal.probe.Watermarks;
 import io.github.flinkverify.internal.system.Threads;
+import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.accumulators.Accumulator;
@@ -122,6 +125,28 @@ public final class SubmittedJob {
   /** The exception that the job died of, if it did. */
   public @Nullable Throwable failure() {
     return failure;
+  }
+
+  /**
+   * The label of the operator whose code threw what the job died of, or else of the first in its
+   * task.
+   */
+  public Optional<String> thrower() {
+    Throwable cause = failure;
+    if (cause == null) {
+      return Optional.empty();
+    }
+    return Stream.of(Words.rootCause(cause).getStackTrace())
+        .flatMap(
+            frame ->
+                probe.plan().nodes().stream()
+                    .filter(
+                        node ->
+                            node.codeClass().getName().equals(frame.getClassName())
+                                && node.runsUsersCode()))
+        .map(Node::label)
+        .findFirst()
+        .or(() -> current().tasks().stream().flatMap(task -> task.failedAt().stream()).findFirst());
   }
 
   public boolean isCancelled() {
