@@ -46,7 +46,7 @@ public record Condition(
    *
    * @param position the share of the observed run's input that comes before it, between 0 and 1
    */
-  public record Crash(Kind kind, double position, Rescale rescale) {
+  public record Crash(Crash.Kind kind, double position, Rescale rescale) {
     /** What goes wrong. */
     public enum Kind {
       EARLY_TASK_FAILURE("a task failure before the first checkpoint"),
@@ -69,7 +69,7 @@ public record Condition(
     }
 
     /** One that leaves the parallelism as it is. */
-    public Crash(Kind kind, double position) {
+    public Crash(Crash.Kind kind, double position) {
       this(kind, position, Rescale.SAME);
     }
 
@@ -125,7 +125,7 @@ public record Condition(
   }
 
   /** From the job's record at {@code position}, something falls behind {@code distance} records. */
-  public record Departure(Kind kind, long position, int distance) {
+  public record Departure(Departure.Kind kind, long position, int distance) {
     /** What falls behind. */
     public enum Kind {
       /** The record, as far as the watermarks allow. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -19,6 +20,9 @@ final class Waiter {
   private final RunningJobs jobs;
   private final Positions positions;
   private final Duration patience;
+  // A quiet job that has committed all and still owes records has lost them. Any other wait was
+  // merely too short.
+  private boolean onlyOutputIsMissing;
   private final List<TopicLog> logs = new ArrayList<>();
 
   /** The patience is how long a wait goes on while no source moves. */
@@ -69,7 +73,9 @@ final class Waiter {
     if (!positions.snapshot().equals(before)) {
       return Optional.of("the sources keep reading");
     }
-    return backlog().or(() -> shortfall(output, atLeast));
+    backlog = backlog();
+    onlyOutputIsMissing = backlog.isEmpty();
+    return backlog.or(() -> shortfall(output, atLeast));
   }
 
   private Optional<String> obstacleWithNoJob(TopicLog output, int atLeast) {
@@ -125,6 +131,7 @@ final class Waiter {
     try {
       while (true) {
         rethrowJobFailure();
+        onlyOutputIsMissing = false;
         Optional<String> obstacle = check.call();
         rethrowJobFailure();
         if (obstacle.isEmpty()) {
@@ -138,7 +145,8 @@ final class Waiter {
         } else if (System.nanoTime() - lastMove > patience.toNanos()) {
           throw new AssertionError(
               "Gave up waiting for %s after %d s with no progress: %s."
-                  .formatted(goal, patience.toSeconds(), reason));
+                  .formatted(goal, patience.toSeconds(), reason),
+              onlyOutputIsMissing ? null : new TimeoutException());
         }
         positions.awaitChange(LOOK_AGAIN);
       }

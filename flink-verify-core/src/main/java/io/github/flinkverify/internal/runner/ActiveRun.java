@@ -166,6 +166,7 @@ public final class ActiveRun implements Fixture.Scope {
   // A limit of the test's own, such as @Timeout, leaves no time for what a condition adds.
   private static boolean isTimeout(@Nullable Throwable failure) {
     return failure instanceof TimeoutException
+        || (failure instanceof AssertionError && failure.getCause() instanceof TimeoutException)
         || (failure instanceof AssertionError
             && failure.getCause() != null
             && Reflect.isA(

@@ -89,7 +89,7 @@ public final class Verifier {
 
   // Storing baselines takes the checks of the observed run, and no condition but its own.
   private boolean isMade(Checker checker) {
-    return settings.storeBaselines() && checker instanceof ConditionChecker
+    return (settings.storeBaselines() && checker instanceof ConditionChecker)
         ? checker.id().equals(Check.UPGRADE.id())
         : checker.depth().compareTo(settings.depth()) <= 0;
   }

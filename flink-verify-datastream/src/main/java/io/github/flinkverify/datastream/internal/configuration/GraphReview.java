@@ -8,7 +8,7 @@ import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.KafkaConnector;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
-import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.plan.FedSource;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Setup;
 import io.github.flinkverify.spi.text.Words;
@@ -69,7 +69,7 @@ final class GraphReview {
     if (graph.getJobType() != JobType.BATCH) {
       review.watermarks();
       if (review.nodes.stream()
-          .noneMatch(node -> Graphs.source(factory(node)) instanceof Node.Scripted)) {
+          .noneMatch(node -> Graphs.source(factory(node)) instanceof FedSource)) {
         review.checkpoints();
       }
     }
@@ -84,7 +84,7 @@ final class GraphReview {
     Object source = Graphs.source(origin);
     WatermarkStrategy<?> strategy = Graphs.strategy(origin);
     boolean inMemory = source != null && Graphs.isInMemory(source);
-    if (strategy == null || source instanceof Node.Scripted) {
+    if (strategy == null || source instanceof FedSource) {
       return inMemory;
     }
     // fromData() has this strategy, and no timestamps for it to go by.

@@ -26,7 +26,7 @@ public final class UnreachedTimers implements OperatorSupport {
       if (instances.stream().anyMatch(it -> it.firstTimer() != Long.MAX_VALUE)
           && instances.stream().noneMatch(OperatorProbe::sawTimeAdvance)
           && !origins.isEmpty()
-          && !job.plan().isScripted()
+          && !job.plan().isFed()
           && origins.stream()
               .allMatch(origin -> GraphReview.declaresNoWatermarks(origin.factory()))) {
         evidence.add(new Setup(node.label(), Setup.Kind.NO_WATERMARKS, origins.get(0).label()));

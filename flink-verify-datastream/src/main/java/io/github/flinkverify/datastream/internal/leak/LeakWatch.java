@@ -98,7 +98,7 @@ public final class LeakWatch implements InstanceListener {
 
   private void report(Node node, Map<Thread, ThreadOrigins.Origin> threads)
       throws InterruptedException, SQLException {
-    Map<Object, Set<Deployment>> holders = new IdentityHashMap<>();
+    IdentityHashMap<Object, Set<Deployment>> holders = new IdentityHashMap<>();
     Set<Deployment> unclosed = new HashSet<>();
     String function = node.name();
     for (OperatorProbe instance : job.instances(node).stream().filter(code::containsKey).toList()) {
@@ -143,7 +143,8 @@ public final class LeakWatch implements InstanceListener {
         && origin.callers().stream().anyMatch(caller -> caller.isInstance(own));
   }
 
-  private static int deployments(List<Object> resources, Map<Object, Set<Deployment>> holders) {
+  private static int deployments(
+      List<Object> resources, IdentityHashMap<Object, Set<Deployment>> holders) {
     return (int)
         resources.stream()
             .flatMap(it -> requireNonNull(holders.get(it)).stream())

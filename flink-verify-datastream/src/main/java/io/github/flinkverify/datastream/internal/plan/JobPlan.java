@@ -179,9 +179,7 @@ public final class JobPlan {
 
   private static Node.Role role(StreamOperatorFactory<?> factory, Class<?> type) {
     if (factory instanceof SourceOperatorFactory) {
-      return Graphs.source(factory) instanceof Node.Scripted
-          ? Node.Role.SCRIPTED_SOURCE
-          : Node.Role.SOURCE;
+      return Graphs.source(factory) instanceof FedSource ? Node.Role.FED_SOURCE : Node.Role.SOURCE;
     }
     if (factory.isLegacySource()) {
       return Node.Role.SOURCE_FUNCTION;
@@ -266,8 +264,9 @@ public final class JobPlan {
     return nodes.stream().filter(Node::isSource).allMatch(Node::isBounded);
   }
 
-  public boolean isScripted() {
-    return nodes.stream().anyMatch(node -> node.role() == Node.Role.SCRIPTED_SOURCE);
+  /** Whether the test hands it any of its input. */
+  public boolean isFed() {
+    return nodes.stream().anyMatch(node -> node.isFed());
   }
 
   /** Whether an operator may act on watermarks. */
@@ -295,12 +294,11 @@ public final class JobPlan {
     return found;
   }
 
-  /** Whether a script's watermarks stand in for those that this operator would make. */
-  public boolean hasScriptedWatermarks(Node node) {
+  /** Whether a fed source's watermarks stand in for those that this operator would make. */
+  public boolean hasSuppliedWatermarks(Node node) {
     List<Node> sources = node.isSource() ? List.of(node) : nearestUpstream(node, Node::isSource);
     return node.isOrigin()
         && sources.stream()
-            .anyMatch(
-                it -> it.source() instanceof Node.Scripted input && input.scriptsWatermarks());
+            .anyMatch(it -> it.source() instanceof FedSource input && input.suppliesWatermarks());
   }
 }

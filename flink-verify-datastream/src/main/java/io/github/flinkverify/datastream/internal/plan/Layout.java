@@ -40,7 +40,7 @@ public final class Layout {
     for (Node node : plan.nodes()) {
       JobVertex vertex = node.vertex();
       boolean tooWide = vertex.getMaxParallelism() > 0 && vertex.getMaxParallelism() < parallelism;
-      if (node.role() == Node.Role.SCRIPTED_SOURCE
+      if (node.isFed()
           || pinned.test(node)
           || tooWide
           || vertex.isParallelismConfigured()

@@ -44,19 +44,13 @@ public record Node(
   public enum Role {
     SOURCE,
     SOURCE_FUNCTION,
-    /** A source that a script feeds. */
-    SCRIPTED_SOURCE,
+    /** A {@link FedSource}. */
+    FED_SOURCE,
     /** It replaces the watermarks from upstream with its own. */
     ASSIGNER,
     /** A sink whose records the test reads: an iterator's, or a script's output. */
     COLLECTOR,
     OTHER
-  }
-
-  /** Marks a source that a script feeds. */
-  public interface Scripted {
-    /** Whether the script sends the watermarks too, in place of the job's generators. */
-    boolean scriptsWatermarks();
   }
 
   /** What findings call it. */
@@ -66,11 +60,11 @@ public record Node(
 
   /** Whether it is a source that emits only what the test hands to it. */
   public boolean isFed() {
-    return role == Role.SCRIPTED_SOURCE;
+    return role == Role.FED_SOURCE;
   }
 
   public boolean isSource() {
-    return role == Role.SOURCE || role == Role.SOURCE_FUNCTION || role == Role.SCRIPTED_SOURCE;
+    return role == Role.SOURCE || role == Role.SOURCE_FUNCTION || role == Role.FED_SOURCE;
   }
 
   /** Whether watermarks can start here. */
@@ -85,9 +79,7 @@ public record Node(
 
   /** Whether its source, sink, function or operator is not one that comes with Flink. */
   public boolean runsUsersCode() {
-    return role != Role.COLLECTOR
-        && role != Role.SCRIPTED_SOURCE
-        && !UserValues.isForeign(codeClass());
+    return role != Role.COLLECTOR && role != Role.FED_SOURCE && !UserValues.isForeign(codeClass());
   }
 
   /** The class of its source, sink or function, or else of the operator or its factory. */

@@ -67,12 +67,12 @@ public final class Deployment {
     List<Condition.Departure> departures = job.request().condition().departures();
     int sources =
         plan.nodes().stream()
-            .filter(node -> node.isSource() && node.role() != Node.Role.SCRIPTED_SOURCE)
+            .filter(node -> node.isSource() && !node.isFed())
             .mapToInt(layout::parallelism)
             .sum();
     boolean lockStep =
         !departures.isEmpty()
-            || plan.isScripted()
+            || plan.isFed()
             || (layout.hasRaceInTime()
                 && plan.nodes().stream().anyMatch(Deployment::mayMakeWatermarks));
     Map<Long, Integer> passOver = new HashMap<>();

@@ -133,7 +133,7 @@ public final class JobObserver {
     if (node.uid() != null
         || instances.isEmpty()
         || node.role() == Node.Role.COLLECTOR
-        || node.role() == Node.Role.SCRIPTED_SOURCE) {
+        || node.isFed()) {
       return false;
     }
     OperatorProbe first = instances.get(0);

@@ -302,7 +302,7 @@ public final class OperatorProbe {
       atLastWatermark = true;
       withState(StateWatch::beforeLastWatermark);
     }
-    if (tap instanceof OriginTap origin && origin.isScripted()) {
+    if (tap instanceof OriginTap origin && origin.hasSuppliedWatermarks()) {
       origin.force(mark.getTimestamp());
     }
   }
@@ -314,7 +314,7 @@ public final class OperatorProbe {
   }
 
   void beforeStatus(WatermarkStatus status) throws Exception {
-    if (tap instanceof OriginTap origin && origin.isScripted()) {
+    if (tap instanceof OriginTap origin && origin.hasSuppliedWatermarks()) {
       origin.force(status);
     }
   }

@@ -29,7 +29,7 @@ public final class OriginTap extends OutputTap {
   private static final long EACH_WATERMARK_UNTIL = 20_000;
   private static final int RECORDS_PER_WATERMARK = 256;
 
-  private final boolean scripted;
+  private final boolean supplied;
   private final List<WatermarkedStream> watermarkedStreams = new CopyOnWriteArrayList<>();
   private final @Nullable Reordering reordering;
   private @Nullable SourceProbe gate;
@@ -47,7 +47,7 @@ public final class OriginTap extends OutputTap {
       StreamOperatorParameters<Object> parameters,
       List<OperatorProbe> chained) {
     super(probe, parameters, chained);
-    scripted = probe.task().job().plan().hasScriptedWatermarks(probe.node());
+    supplied = probe.task().job().plan().hasSuppliedWatermarks(probe.node());
     reordering =
         Reordering.of(
             probe,
@@ -55,7 +55,7 @@ public final class OriginTap extends OutputTap {
             held -> super.record(ownTime == null ? held : new StreamRecord<>(held.getValue())));
   }
 
-  /** Emits a watermark of the script's or of a restore, whoever else makes them here. */
+  /** Emits a watermark that is supplied, or one of a restore, whoever else makes them here. */
   public void force(long watermark) throws Exception {
     if (watermark <= latest) {
       return;
@@ -132,7 +132,7 @@ public final class OriginTap extends OutputTap {
     if (probe.node().role() == Node.Role.SOURCE_FUNCTION) {
       sourceCode = SourceFunctions.of(probe.operator());
     }
-    if (!hasStrategy || (probe.node().role() == Node.Role.SCRIPTED_SOURCE && scripted)) {
+    if (!hasStrategy || (probe.node().isFed() && supplied)) {
       ownStream = newStream();
     }
   }
@@ -193,7 +193,7 @@ public final class OriginTap extends OutputTap {
               ? !gate.isAtItsEnd()
               : probe.node().isSource() || probe.watermark() != Long.MAX_VALUE;
     }
-    if (!scripted || watermark == Long.MAX_VALUE) {
+    if (!supplied || watermark == Long.MAX_VALUE) {
       if (ownStream != null) {
         ownStream.watermark(watermark);
       }
@@ -206,7 +206,7 @@ public final class OriginTap extends OutputTap {
 
   @Override
   void status(WatermarkStatus status) throws Exception {
-    if (!scripted) {
+    if (!supplied) {
       if (status.isIdle()) {
         watermarkedStreams.forEach(WatermarkedStream::canIdle);
       }
@@ -229,8 +229,8 @@ public final class OriginTap extends OutputTap {
     }
   }
 
-  boolean isScripted() {
-    return scripted;
+  boolean hasSuppliedWatermarks() {
+    return supplied;
   }
 
   /** Whether it has sent the last watermark while its input goes on, as a stream of rules may. */
@@ -291,7 +291,7 @@ public final class OriginTap extends OutputTap {
   }
 
   private WatermarkedStream newStream() {
-    WatermarkedStream watermarked = probe.task().job().newStream(!scripted);
+    WatermarkedStream watermarked = probe.task().job().newStream(!supplied);
     watermarkedStreams.add(watermarked);
     return watermarked;
   }

@@ -91,7 +91,7 @@ final class SourceProbe implements SourceGate.Source {
   static @Nullable SourceProbe attach(OperatorProbe probe, OriginTap tap) {
     Node.Role role = probe.node().role();
     Tasks.redirectSource(probe.task().task(), tap.output());
-    if (role == Node.Role.SCRIPTED_SOURCE || probe.task().job().plan().isBatch()) {
+    if (role == Node.Role.FED_SOURCE || probe.task().job().plan().isBatch()) {
       return null;
     }
     SourceProbe source = new SourceProbe(probe, tap);

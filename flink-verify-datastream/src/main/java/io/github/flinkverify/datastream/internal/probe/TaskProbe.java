@@ -226,7 +226,7 @@ public final class TaskProbe {
       // Their results need this very thread.
       return;
     }
-    if (head.node().role() == Node.Role.SCRIPTED_SOURCE) {
+    if (head.node().isFed()) {
       settle();
       deployment.inFlight().awaitQuiet(job().request().settings().timeout());
     } else if (head.node().isSource()) {

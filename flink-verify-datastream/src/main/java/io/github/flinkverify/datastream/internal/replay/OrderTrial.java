@@ -33,7 +33,7 @@ final class OrderTrial implements ReplayTrial {
   @Override
   public boolean applies(JobProbe job, Job observed) {
     return ReplayTrial.super.applies(job, observed)
-        && !job.plan().isScripted()
+        && !job.plan().isFed()
         && Outputs.isShort(observed);
   }
 

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.run;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.failure.RestoreLimits;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
@@ -114,6 +115,14 @@ final class Omissions {
                                   || rescale == Condition.Rescale.SAME)
                       .map(rescale -> new Condition.Crash(kind, 0, rescale)))
           .forEach(crash -> limits.against(crash).ifPresent(omissions::add));
+    }
+    List<Node> nodes = probe.plan().nodes();
+    if (nodes.stream().anyMatch(node -> OperatorKinds.isGenerated(node.factory()))) {
+      String reason = "SQL's generated code is written for the job's own setting";
+      omissions.add(
+          nodes.stream().anyMatch(Node::runsUsersCode)
+              ? Omission.unsupported(Check.OBJECT_REUSE, reason)
+              : Omission.inapplicable(Check.OBJECT_REUSE, reason));
     }
     if (!HAS_ROCKSDB) {
       omissions.add(

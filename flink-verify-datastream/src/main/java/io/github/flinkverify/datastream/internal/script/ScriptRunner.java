@@ -278,7 +278,7 @@ public final class ScriptRunner {
   private void askGenerators() throws Exception {
     requireRunning();
     for (Node node : job().probe().plan().nodes()) {
-      if (node.isOrigin() && !job().probe().plan().hasScriptedWatermarks(node)) {
+      if (node.isOrigin() && !job().probe().plan().hasSuppliedWatermarks(node)) {
         await(
             job().current().instances(node).stream()
                 .map(

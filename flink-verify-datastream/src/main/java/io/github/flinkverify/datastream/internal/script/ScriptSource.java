@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.script;
 
-import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.plan.FedSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source that emits nothing by itself. The driver emits through its readers, on their threads.
  */
-final class ScriptSource<T> implements Source<T, ScriptSource.NoSplit, byte[]>, Node.Scripted {
+final class ScriptSource<T> implements Source<T, ScriptSource.NoSplit, byte[]>, FedSource {
 
   private static final long serialVersionUID = 1L;
 
-  boolean scriptsWatermarks = true;
+  boolean suppliesWatermarks = true;
 
   /** There are no splits: each subtask is one partition. */
   interface NoSplit extends SourceSplit {}
 
   @Override
-  public boolean scriptsWatermarks() {
-    return scriptsWatermarks;
+  public boolean suppliesWatermarks() {
+    return suppliesWatermarks;
   }
 
   @Override

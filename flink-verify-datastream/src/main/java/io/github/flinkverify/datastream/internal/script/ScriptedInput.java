@@ -97,7 +97,7 @@ public final class ScriptedInput<T> {
   /** Leaves watermarks to the job's own strategy, or to one that is given for the source. */
   public void useJobWatermarks(@Nullable WatermarkStrategy<T> strategy) {
     requireUnstarted();
-    source.scriptsWatermarks = false;
+    source.suppliesWatermarks = false;
     if (strategy != null) {
       Graphs.setStrategy(stream.getTransformation(), strategy);
     }
@@ -192,7 +192,7 @@ public final class ScriptedInput<T> {
 
   /** Fixes the number of partitions, and returns whether the input is one ordered stream. */
   boolean complete(StreamExecutionEnvironment environment) {
-    boolean ordered = chosenPartitions == 0 && !source.scriptsWatermarks;
+    boolean ordered = chosenPartitions == 0 && !source.suppliesWatermarks;
     int count =
         ordered ? 1 : chosenPartitions == 0 ? environment.getParallelism() : chosenPartitions;
     stream.getTransformation().setParallelism(count);
@@ -238,7 +238,7 @@ public final class ScriptedInput<T> {
         + " in "
         + Words.count(partitions.size(), "partition")
         + " with watermarks from the "
-        + (source.scriptsWatermarks ? "script" : "job");
+        + (source.suppliesWatermarks ? "script" : "job");
   }
 
   private void emit(Partition target, List<T> records, @Nullable Long timestamp, boolean awaitQuiet)
@@ -256,7 +256,7 @@ public final class ScriptedInput<T> {
           return List.of(
               target.ask(
                   tap -> {
-                    if (source.scriptsWatermarks) {
+                    if (source.suppliesWatermarks) {
                       tap.force(WatermarkStatus.ACTIVE);
                     }
                     ReaderOutput<T> output = target.reader().output.join();
@@ -314,7 +314,7 @@ public final class ScriptedInput<T> {
   }
 
   private void requireScriptedWatermarks(String call) {
-    if (!source.scriptsWatermarks) {
+    if (!source.suppliesWatermarks) {
       throw new IllegalStateException(
           name
               + " takes its watermarks and idleness from the job's strategy, so the script cannot call "

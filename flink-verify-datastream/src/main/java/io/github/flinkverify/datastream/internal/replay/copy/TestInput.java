@@ -236,8 +236,7 @@ public final class TestInput {
           last.get(feeder.index()).watermark = lowest;
         }
       }
-      if (feeder.role() == Node.Role.SCRIPTED_SOURCE
-          || (!entry.isRecord() && entry.watermark() != Long.MAX_VALUE)) {
+      if (feeder.isFed() || (!entry.isRecord() && entry.watermark() != Long.MAX_VALUE)) {
         timed.add(feeder.index());
       }
     }
