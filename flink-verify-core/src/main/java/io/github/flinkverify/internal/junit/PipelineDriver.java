@@ -7,10 +7,10 @@ import io.github.flinkverify.Allow;
 import io.github.flinkverify.BoundedKeys;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
+import io.github.flinkverify.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.internal.runner.Conclusion;
 import io.github.flinkverify.internal.runner.Engines;
 import io.github.flinkverify.internal.runner.TestRuns;
-import io.github.flinkverify.internal.runner.Verifier;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.spi.FinishedRun;
@@ -22,6 +22,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -51,6 +52,7 @@ final class PipelineDriver implements TestDriver {
         TestRuns runs = new TestRuns(jupiter, timeout -> Verdicts.publishStuck(id, timeout))) {
       TestCase test = testCase(jupiter);
       Settings settings = Settings.load(context::getConfigurationParameter);
+      AcceptedFindings accepted = AcceptedFindings.load(System.getProperties());
       FinishedRun observed = runs.run(test.firstRun(settings), test.timeout(settings));
       if (TestRuns.isAborted(observed.failure())) {
         throw requireNonNull(observed.failure());
@@ -77,7 +79,7 @@ final class PipelineDriver implements TestDriver {
                 + " own, and execute the job in the test or in @BeforeEach. A test that needs no job is a plain @Test.");
       }
       Conclusion conclusion =
-          Verifier.conclude(test, settings, observed, runs::run, finding -> false);
+          accepted.conclude(test, settings, observed, runs, UnaryOperator.identity());
       Verdict verdict = conclusion.verdict().withNotices(notices);
       if (!Verdicts.publish(id, verdict)) {
         warn(test, verdict);

@@ -47,14 +47,6 @@ public final class TestRuns implements AutoCloseable {
     return active.finish(failure);
   }
 
-  /** Runs the test with nothing watching and no time limit, and returns its failure. */
-  public @Nullable Throwable runUnwatched() {
-    Throwable failure = prepare();
-    failure = failure != null ? failure : failureOf(test::run);
-    fields.afterRun(failure == null);
-    return failure;
-  }
-
   /** Whether a run ended with an assumption that does not hold. */
   public static boolean isAborted(@Nullable Throwable failure) {
     return failure instanceof TestAbortedException

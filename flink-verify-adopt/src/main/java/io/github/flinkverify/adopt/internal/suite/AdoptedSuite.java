@@ -2,13 +2,13 @@ package io.github.flinkverify.adopt.internal.suite;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.adopt.internal.flink.FlinkHooks;
 import io.github.flinkverify.adopt.internal.flink.FlinkPatches;
 import io.github.flinkverify.adopt.internal.junit4.JUnit4Patch;
 import io.github.flinkverify.adopt.internal.watch.JobRouter;
 import io.github.flinkverify.adopt.internal.watch.RunningTests;
 import io.github.flinkverify.datastream.internal.flink.FlinkVersion;
+import io.github.flinkverify.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.internal.fork.Suite;
 import io.github.flinkverify.internal.junit.DrivenNode;
 import io.github.flinkverify.internal.junit.JupiterTest;

@@ -2,21 +2,18 @@ package io.github.flinkverify.adopt.internal.suite;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.flinkverify.adopt.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.adopt.internal.watch.RunningTests;
 import io.github.flinkverify.adopt.internal.watch.UncheckedJobs;
+import io.github.flinkverify.internal.accepted.AcceptedFindings;
 import io.github.flinkverify.internal.junit.JupiterTest;
 import io.github.flinkverify.internal.junit.Verdicts;
 import io.github.flinkverify.internal.runner.Conclusion;
 import io.github.flinkverify.internal.runner.RepeatableTest;
 import io.github.flinkverify.internal.runner.TestRuns;
-import io.github.flinkverify.internal.runner.Verifier;
-import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.TestCase;
 import io.github.flinkverify.spi.observation.Operator;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -39,7 +36,7 @@ record AdoptedTests(Settings settings, AcceptedFindings accepted, RunningTests r
         return;
       }
       UncheckedJobs unchecked = running.unchecked(id);
-      List<String> notices = new ArrayList<>();
+
       TestCase test =
           testCase(
               repeatable,
@@ -47,22 +44,9 @@ record AdoptedTests(Settings settings, AcceptedFindings accepted, RunningTests r
                   .mapToInt(Operator::parallelism)
                   .max()
                   .orElse(1));
-      Conclusion conclusion =
-          Verifier.conclude(
-              test, settings, observed, runs::run, error -> accepted.covers(test.id(), error));
-      Verdict verdict = unchecked.addTo(conclusion.verdict());
-      Throwable failure = conclusion.failure();
-      if (failure != null && verdict.errors().isEmpty() && !verdict.allowed().isEmpty()) {
-        // An accepted fault can break the assertions, which must still guard against other changes.
-        failure = runs.runUnwatched();
-        notices.add(
-            "An accepted finding fails it under observation, so its result is that of a run without.");
-      }
-      if (failure == null && verdict.errors().isEmpty()) {
-        notices.addAll(accepted.settle(test.id(), verdict));
-      }
-      running.publish(id, verdict.withNotices(notices));
-      TestRuns.raise(test, observed, new Conclusion(verdict, failure));
+      Conclusion conclusion = accepted.conclude(test, settings, observed, runs, unchecked::addTo);
+      running.publish(id, conclusion.verdict());
+      TestRuns.raise(test, observed, conclusion);
     }
   }
 

@@ -1,4 +1,4 @@
-package io.github.flinkverify.adopt.internal.accepted;
+package io.github.flinkverify.internal.accepted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;

@@ -1,4 +1,4 @@
-package io.github.flinkverify.adopt.internal.accepted;
+package io.github.flinkverify.internal.accepted;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -71,7 +71,7 @@ class AcceptedFindingsTest {
   void aFixedFindingIsPointedOutAndGoesOnlyWhenAccepting() throws IOException {
     accept("A#a", late("sum", 3));
 
-    assertThat(load().settle("A#a", verdict()))
+    assertThat(load().settle("A#a", verdict(), List.of()))
         .singleElement()
         .asString()
         .contains("no longer found");
@@ -132,7 +132,7 @@ class AcceptedFindingsTest {
   }
 
   private void accept(String test, Finding... findings) {
-    load("accept", "true").settle(test, verdict(findings));
+    load("accept", "true").settle(test, verdict(), List.of(findings));
   }
 
   private AcceptedFindings load() {
@@ -155,12 +155,12 @@ class AcceptedFindingsTest {
   }
 
   /** The verdict of a run that checked for late events and growth, but tried no recovery. */
-  private static Verdict verdict(Finding... allowed) {
+  private static Verdict verdict() {
     List<Outcome> outcomes =
         Stream.of(Check.LATE_EVENTS, Check.STATE_GROWTH)
             .map(check -> Outcome.passed(check.id(), "all"))
             .toList();
-    return new Verdict(List.of(), List.of(allowed), outcomes, List.of(), List.of(), Map.of());
+    return new Verdict(List.of(), List.of(), outcomes, List.of(), List.of(), Map.of());
   }
 
   private static Finding late(String operator, long count) {

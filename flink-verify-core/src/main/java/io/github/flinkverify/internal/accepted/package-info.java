@@ -1,5 +1,5 @@
 /** The file of findings that a project has accepted. */
 @NullMarked
-package io.github.flinkverify.adopt.internal.accepted;
+package io.github.flinkverify.internal.accepted;
 
 import org.jspecify.annotations.NullMarked;

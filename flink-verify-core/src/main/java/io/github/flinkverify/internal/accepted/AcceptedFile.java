@@ -1,4 +1,4 @@
-package io.github.flinkverify.adopt.internal.accepted;
+package io.github.flinkverify.internal.accepted;
 
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
