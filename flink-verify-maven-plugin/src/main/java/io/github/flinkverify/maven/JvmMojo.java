@@ -87,6 +87,11 @@ abstract class JvmMojo extends SettingsMojo {
     return new Dependencies(project.getArtifacts(), goal.getVersion());
   }
 
+  /** The same as under adopt, for a project whose pom does not know of flink-verify. */
+  List<Path> classpathWithProduct() {
+    return TestClasspath.resolve(repositories, session, project, dependencies(), true);
+  }
+
   List<Path> classpath() {
     return TestClasspath.resolve(repositories, session, project, dependencies(), adopt);
   }

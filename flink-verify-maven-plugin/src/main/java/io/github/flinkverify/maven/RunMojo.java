@@ -81,16 +81,8 @@ abstract class RunMojo extends JvmMojo {
   RunPlan plan(List<Path> classpath) throws IOException {
     Path testClasses = testClasses();
     List<Path> projectCode = libraries().those(classpath, false);
-    // Surefire reads the same property, and is the one that should leave the pipeline tests out.
-    List<String> excluded = new ArrayList<>(excludedGroups);
-    excluded.removeIf(tag -> tag == null || tag.strip().equals("flink-verify"));
     return new RunPlan(
-        new Selection(
-            session.getUserProperties().getProperty(Settings.PREFIX + "test", test),
-            includes,
-            excludes,
-            groups,
-            excluded),
+        selection(),
         shard == null || shard.isBlank() ? null : Split.parse(shard),
         forks(),
         debug
@@ -108,13 +100,25 @@ abstract class RunMojo extends JvmMojo {
         repeatArguments());
   }
 
+  Selection selection() {
+    // Surefire reads the same property, and is the one that should leave the pipeline tests out.
+    List<String> excluded = new ArrayList<>(excludedGroups);
+    excluded.removeIf(tag -> tag == null || tag.strip().equals("flink-verify"));
+    return new Selection(
+        session.getUserProperties().getProperty(Settings.PREFIX + "test", test),
+        includes,
+        excludes,
+        groups,
+        excluded);
+  }
+
   private Settings effectiveSettings(List<Path> projectCode) throws IOException {
     try (URLClassLoader resources = Listing.resourcesOf(projectCode)) {
       return Settings.load(resources, systemProperties(), name -> Optional.empty());
     }
   }
 
-  private List<String> repeatArguments() {
+  List<String> repeatArguments() {
     List<String> arguments = new ArrayList<>();
     if (adopt) {
       // The pom does not name this plugin, so Maven cannot find it by its prefix.

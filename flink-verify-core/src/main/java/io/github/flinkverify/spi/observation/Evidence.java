@@ -91,6 +91,13 @@ public interface Evidence {
   /** An asynchronous request that stayed open long after its timeout. */
   record StuckRequest(String operator, long timeoutMillis) implements Evidence {}
 
+  /**
+   * An endless input without idleness, among several of an event-time operator.
+   *
+   * @param input the source or assigner that makes its watermarks
+   */
+  record NoIdleness(String operator, String input) implements Evidence {}
+
   /** A stateful operator whose stored state is found only by its place in the graph. */
   record NoUid(String operator) implements Evidence {}
 

@@ -29,8 +29,13 @@ public record Compilation(LifecycleExecutor lifecycle, MavenSession session, Moj
    * @return the copy of the project that the plugins worked on, with the properties that they set
    */
   public MavenProject run(MavenProject project) throws LifecycleExecutionException {
+    return runTo("process-test-classes", project);
+  }
+
+  /** The same, up to any phase. */
+  public MavenProject runTo(String phase, MavenProject project) throws LifecycleExecutionException {
     MojoDescriptor forking = goal.getMojoDescriptor().clone();
-    forking.setExecutePhase("process-test-classes");
+    forking.setExecutePhase(phase);
     MojoExecution execution = new MojoExecution(forking, goal.getExecutionId());
     MavenProject current = session.getCurrentProject();
     session.setCurrentProject(project);

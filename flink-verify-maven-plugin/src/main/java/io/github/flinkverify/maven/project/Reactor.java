@@ -44,7 +44,10 @@ public record Reactor(MavenSession session, MojoExecution goal) {
     return Optional.of(
         modules.size() <= 1
             ? reason
-            : "No module had a pipeline test to run.\n" + String.join("\n", reasons));
+            : (goal.getGoal().equals("inspect")
+                    ? "No module had a job to inspect.\n"
+                    : "No module had a pipeline test to run.\n")
+                + String.join("\n", reasons));
   }
 
   private boolean runsIn(MavenProject project) {

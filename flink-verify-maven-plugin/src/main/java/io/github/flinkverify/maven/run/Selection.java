@@ -20,6 +20,7 @@ public final class Selection {
   private final TestListResolver patterns;
   private final List<String> groups;
   private final List<String> excludedGroups;
+  private @Nullable String onlyClass;
 
   /** Patterns in {@code test} take the place of the includes and the excludes. */
   public Selection(
@@ -40,15 +41,24 @@ public final class Selection {
     this.excludedGroups = excludedGroups.stream().filter(tag -> !tag.isBlank()).toList();
   }
 
+  /** The tests of one class, which need not be the project's. */
+  public static Selection ofClass(String name) {
+    Selection selection = new Selection(null, List.of(), List.of(), List.of(), List.of());
+    selection.onlyClass = name;
+    return selection;
+  }
+
   /** Asks for the tests of those classes in a folder that could hold a selected one. */
   ForkMessage.Discover request(Path testClasses) throws IOException {
     List<String> classes =
-        Listing.namesIn(testClasses).stream()
-            .filter(name -> name.endsWith(".class") && !NO_TEST_CLASS.matcher(name).find())
-            .map(name -> name.substring(0, name.length() - ".class".length()).replace('/', '.'))
-            .filter(name -> matches(List.of(name), null))
-            .sorted()
-            .toList();
+        onlyClass != null
+            ? List.of(onlyClass)
+            : Listing.namesIn(testClasses).stream()
+                .filter(name -> name.endsWith(".class") && !NO_TEST_CLASS.matcher(name).find())
+                .map(name -> name.substring(0, name.length() - ".class".length()).replace('/', '.'))
+                .filter(name -> matches(List.of(name), null))
+                .sorted()
+                .toList();
     return new ForkMessage.Discover(classes, groups, excludedGroups);
   }
 

@@ -32,6 +32,11 @@ public final class StalledWatermark implements Checker {
     List<Finding> stalls = in(run);
     return Result.ofOperators(id(), run, stalls)
         .with(
+            Finding.firstOfEach(
+                run.evidence(Evidence.NoIdleness.class).stream(),
+                Evidence.NoIdleness::input,
+                StalledWatermark::finding))
+        .with(
             run.evidence(QuietInput.class).stream()
                 .filter(
                     quiet ->
@@ -107,5 +112,15 @@ public final class StalledWatermark implements Checker {
             + ". No watermark can pass it, and the job can never end.\n"
             + "Fix: complete the result in timeout(), with a fallback, an empty list or an exception.";
     return new Finding(Check.STALLED_WATERMARK, Severity.ERROR, request.operator(), 1, message);
+  }
+
+  private static Finding finding(Evidence.NoIdleness input) {
+    String message =
+        "It waits for the watermarks of several inputs, and \""
+            + input.input()
+            + "\" has no idleness. While that input is silent, no window or timer here can fire.\n"
+            + IDLENESS
+            + ".";
+    return new Finding(Check.STALLED_WATERMARK, Severity.WARNING, input.operator(), 1, message);
   }
 }

@@ -8,7 +8,9 @@ import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.KafkaConnector;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.Sequences;
 import io.github.flinkverify.datastream.internal.plan.FedSource;
+import io.github.flinkverify.datastream.internal.replay.code.Calls;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Setup;
 import io.github.flinkverify.spi.text.Words;
@@ -37,16 +39,18 @@ import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactor
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 
 /** Reads from a job's graph alone what will not work outside a test. */
-final class GraphReview {
+public final class GraphReview {
 
   private static final long BROKERS_LONGEST_TRANSACTION = Duration.ofMinutes(15).toMillis();
 
   private final StreamGraph graph;
+  private final boolean deployed;
   private final List<StreamNode> nodes;
   private final List<Evidence> found = new ArrayList<>();
 
-  private GraphReview(StreamGraph graph) {
+  private GraphReview(StreamGraph graph, boolean deployed) {
     this.graph = graph;
+    this.deployed = deployed;
     nodes =
         graph.getStreamNodes().stream()
             .filter(node -> node.getOperatorFactory() != null)
@@ -59,7 +63,19 @@ final class GraphReview {
    * script decides.
    */
   static List<Evidence> of(StreamGraph graph) {
-    GraphReview review = new GraphReview(graph);
+    return of(graph, false);
+  }
+
+  /**
+   * Reviews the graph that a job's own {@code main} builds for production. No run will show what
+   * its sources and functions do, so their code is read.
+   */
+  public static List<Evidence> ofMain(StreamGraph graph) {
+    return of(graph, true);
+  }
+
+  private static List<Evidence> of(StreamGraph graph, boolean deployed) {
+    GraphReview review = new GraphReview(graph, deployed);
     review.found.add(
         new Setup(
             "",
@@ -80,7 +96,7 @@ final class GraphReview {
    * Whether a source or an assigner has been told to make no watermarks. A user's own reader may
    * still emit some.
    */
-  static boolean declaresNoWatermarks(StreamOperatorFactory<?> origin) {
+  public static boolean declaresNoWatermarks(StreamOperatorFactory<?> origin) {
     Object source = Graphs.source(origin);
     WatermarkStrategy<?> strategy = Graphs.strategy(origin);
     boolean inMemory = source != null && Graphs.isInMemory(source);
@@ -122,7 +138,7 @@ final class GraphReview {
   // watermarks.
   private void watermarks() {
     for (StreamNode node : nodes) {
-      if (Operators.waitsForWatermarks(factory(node))) {
+      if (Operators.waitsForWatermarks(factory(node)) || (deployed && setsEventTimers(node))) {
         Collection<StreamNode> origins =
             nearest(
                 node,
@@ -134,21 +150,51 @@ final class GraphReview {
             .ifPresent(
                 origin ->
                     found.add(new Setup(label(node), Setup.Kind.NO_WATERMARKS, label(origin))));
+        if (deployed && origins.size() > 1) {
+          origins.stream()
+              .filter(origin -> isEndless(origin) && cannotIdle(origin))
+              .forEach(origin -> found.add(new Evidence.NoIdleness(label(node), label(origin))));
+        }
       }
     }
   }
 
+  private static boolean setsEventTimers(StreamNode node) {
+    Object function = Graphs.function(factory(node));
+    return function != null
+        && !FlinkJars.contain(function.getClass())
+        && Calls.from(function.getClass()).include("registerEventTimeTimer");
+  }
+
+  // A generator of the user's own can mark itself idle.
+  private static boolean cannotIdle(StreamNode origin) {
+    WatermarkStrategy<?> strategy = Graphs.strategy(factory(origin));
+    return strategy != null && isPeriodic(strategy) && !Graphs.hasIdleness(strategy);
+  }
+
+  private static boolean isPeriodic(WatermarkStrategy<?> strategy) {
+    return isMadeLike(strategy, WatermarkStrategy.forMonotonousTimestamps())
+        || isMadeLike(strategy, WatermarkStrategy.forBoundedOutOfOrderness(Duration.ZERO));
+  }
+
   private boolean makesNoWatermarks(StreamNode origin) {
     Object source = origin.getInEdges().isEmpty() ? Graphs.source(factory(origin)) : null;
-    if (source != null && !FlinkJars.contain(source.getClass())) {
-      return false;
-    }
     WatermarkStrategy<?> strategy = Graphs.strategy(factory(origin));
+    if (source != null && (strategy == null || !FlinkJars.contain(source.getClass()))) {
+      if (!deployed) {
+        return FlinkJars.contain(source.getClass()) && Graphs.isInMemory(source);
+      }
+      if (Calls.from(source.getClass()).include("emitWatermark")) {
+        return false;
+      }
+      if (strategy == null) {
+        return true;
+      }
+    }
     boolean neverAsked =
         strategy != null
             && graph.getExecutionConfig().getAutoWatermarkInterval() == 0
-            && (isMadeLike(strategy, WatermarkStrategy.forMonotonousTimestamps())
-                || isMadeLike(strategy, WatermarkStrategy.forBoundedOutOfOrderness(Duration.ZERO)));
+            && isPeriodic(strategy);
     return neverAsked || declaresNoWatermarks(factory(origin));
   }
 
@@ -157,10 +203,13 @@ final class GraphReview {
             ? List.of(origin)
             : nearest(origin, it -> it.getInEdges().isEmpty()))
         .stream()
+            .map(node -> Graphs.source(factory(node)))
             .anyMatch(
-                node ->
-                    Graphs.source(factory(node)) instanceof Source<?, ?, ?> source
-                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+                source ->
+                    source instanceof Source<?, ?, ?> declared
+                        ? declared.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED
+                            || (deployed && Sequences.isEndless(source))
+                        : deployed && source != null && !Graphs.isInMemory(source));
   }
 
   /** The nearest operators of a kind on each path that leads to one. */
@@ -201,7 +250,8 @@ final class GraphReview {
     return requireNonNull(node.getOperatorFactory());
   }
 
-  private static String label(StreamNode node) {
+  /** What findings call an operator. */
+  public static String label(StreamNode node) {
     return requireNonNullElse(node.getTransformationUID(), node.getOperatorName());
   }
 }

@@ -23,6 +23,11 @@ public final class Reviews {
     }
   }
 
+  /** Adds what another look at that job has found. */
+  public synchronized void add(List<Evidence> evidence) {
+    found.addAll(evidence);
+  }
+
   /** Hands over all that has been found since the last job started. */
   public synchronized void reportTo(JobProbe job) {
     found.forEach(job::report);

@@ -67,8 +67,10 @@ public final class Graphs {
               FlinkClass.flink("streaming.runtime.operators.TimestampsAndWatermarksOperatorFactory")
                   .since("2.0"))
           .field("watermarkStrategy");
+  private static final FlinkClass WITH_IDLENESS =
+      FlinkClass.flink("api.common.eventtime.WatermarkStrategyWithIdleness");
   private static final FlinkField<WatermarkStrategy<?>> BASE_STRATEGY =
-      FlinkClass.flink("api.common.eventtime.WatermarkStrategyWithIdleness")
+      WITH_IDLENESS
           .or(FlinkClass.flink("api.common.eventtime.WatermarkStrategyWithTimestampAssigner"))
           .field("baseStrategy");
   private static final FlinkField<WatermarkStrategy<?>> ALIGNED_STRATEGY =
@@ -167,11 +169,20 @@ public final class Graphs {
 
   /** The strategy that makes the watermarks, from under its timestamps, idleness and alignment. */
   public static WatermarkStrategy<?> baseStrategy(WatermarkStrategy<?> strategy) {
-    WatermarkStrategy<?> inner =
-        BASE_STRATEGY.isIn(strategy)
-            ? BASE_STRATEGY.get(strategy)
-            : ALIGNED_STRATEGY.ifIn(strategy);
+    WatermarkStrategy<?> inner = innerStrategy(strategy);
     return inner == null ? strategy : baseStrategy(inner);
+  }
+
+  /** Whether a strategy has been given idleness, under or over its timestamps and alignment. */
+  public static boolean hasIdleness(WatermarkStrategy<?> strategy) {
+    WatermarkStrategy<?> inner = innerStrategy(strategy);
+    return inner != null && (WITH_IDLENESS.isInstance(strategy) || hasIdleness(inner));
+  }
+
+  private static @Nullable WatermarkStrategy<?> innerStrategy(WatermarkStrategy<?> strategy) {
+    return BASE_STRATEGY.isIn(strategy)
+        ? BASE_STRATEGY.get(strategy)
+        : ALIGNED_STRATEGY.ifIn(strategy);
   }
 
   /** Gives a source another watermark strategy. */
@@ -230,7 +241,8 @@ public final class Graphs {
     }
   }
 
-  private static @Nullable Object function(StreamOperatorFactory<?> factory) {
+  /** The function behind a factory, if it has one. */
+  public static @Nullable Object function(StreamOperatorFactory<?> factory) {
     // The factory of an input or output format holds a function too, and does not say so.
     return factory instanceof UdfStreamOperatorFactory<?> udf
         ? udf.getUserFunction()

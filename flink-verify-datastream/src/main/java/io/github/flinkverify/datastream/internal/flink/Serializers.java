@@ -1,6 +1,9 @@
 package io.github.flinkverify.datastream.internal.flink;
 
 import io.github.flinkverify.internal.reflect.Reflect;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collections;
@@ -41,9 +44,45 @@ public final class Serializers {
 
   /** Whether no value of a type can be changed. Flink says so of no record class. */
   public static boolean isImmutable(TypeSerializer<?> serializer) {
-    Class<?> type =
-        POJO_TYPE.isIn(serializer) ? POJO_TYPE.get(serializer) : KRYO_TYPE.ifIn(serializer);
+    Class<?> type = classOf(serializer);
     return type == null ? serializer.isImmutableType() : isImmutable(type, new HashSet<>());
+  }
+
+  /** Some value of a type, with its fields filled in. Flink makes none of a record class. */
+  public static @Nullable Object anyValue(TypeSerializer<?> serializer)
+      throws ReflectiveOperationException {
+    Class<?> type = classOf(serializer);
+    return type != null && type.isRecord()
+        ? anyValue(type, new HashSet<>())
+        : serializer.createInstance();
+  }
+
+  private static @Nullable Object anyValue(Class<?> type, Set<Class<?>> within)
+      throws ReflectiveOperationException {
+    if (type.isRecord() && within.add(type)) {
+      Class<?>[] parts =
+          Stream.of(type.getRecordComponents())
+              .map(RecordComponent::getType)
+              .toArray(Class<?>[]::new);
+      @Nullable Object[] values = new Object[parts.length];
+      for (int i = 0; i < parts.length; i++) {
+        values[i] = anyValue(parts[i], new HashSet<>(within));
+      }
+      Constructor<?> constructor = type.getDeclaredConstructor(parts);
+      constructor.setAccessible(true);
+      return constructor.newInstance(values);
+    }
+    if (type.isEnum()) {
+      return Stream.of(type.getEnumConstants()).findFirst().orElse(null);
+    }
+    if (type.isArray()) {
+      return Array.newInstance(type.getComponentType(), 0);
+    }
+    return type == String.class ? "a" : Array.get(Array.newInstance(type, 1), 0);
+  }
+
+  private static @Nullable Class<?> classOf(TypeSerializer<?> serializer) {
+    return POJO_TYPE.isIn(serializer) ? POJO_TYPE.get(serializer) : KRYO_TYPE.ifIn(serializer);
   }
 
   private static boolean isImmutable(Class<?> type, Set<Class<?>> seen) {

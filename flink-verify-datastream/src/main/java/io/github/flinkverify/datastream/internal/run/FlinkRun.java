@@ -6,6 +6,7 @@ import io.github.flinkverify.datastream.internal.cluster.Cluster;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
@@ -37,6 +38,8 @@ public final class FlinkRun implements Run {
 
   private UnaryOperator<Throwable> explainer = UnaryOperator.identity();
   private Consumer<TestEnvironment> onEnvironment = environment -> {};
+  private volatile Consumer<StreamGraph> beforeStart = graph -> {};
+  private volatile List<Job> unstarted = List.of();
   private volatile boolean hasEnvironment;
   private volatile boolean finished;
 
@@ -72,6 +75,16 @@ public final class FlinkRun implements Run {
   /** Shows each new environment to an action, in place of any earlier one. */
   public void onEnvironment(Consumer<TestEnvironment> action) {
     onEnvironment = action;
+  }
+
+  /** Shows each job to an action, which may throw to keep it from starting. */
+  public void beforeStart(Consumer<StreamGraph> action) {
+    beforeStart = action;
+  }
+
+  /** Has the checks judge a job that will not be started. */
+  public void report(Job neverStarted) {
+    unstarted = List.of(neverStarted);
   }
 
   /** Wraps each reader that the sources of later jobs make. */
@@ -156,7 +169,7 @@ public final class FlinkRun implements Run {
 
     return started
         .finish()
-        .plus(new Observation(List.of(), List.copyOf(omissions), List.copyOf(notices)));
+        .plus(new Observation(unstarted, List.copyOf(omissions), List.copyOf(notices)));
   }
 
   @Override
@@ -176,7 +189,8 @@ public final class FlinkRun implements Run {
     return shared.get().join();
   }
 
-  void note(String notice) {
+  /** Tells the user something about the run. */
+  public void note(String notice) {
     notices.add(notice);
   }
 
@@ -186,6 +200,7 @@ public final class FlinkRun implements Run {
 
   JobClient start(StreamGraph graph, ClassLoader loader, Supplier<Cluster> starting)
       throws Exception {
+    beforeStart.accept(graph);
     return started.start(graph, loader, starting);
   }
 }

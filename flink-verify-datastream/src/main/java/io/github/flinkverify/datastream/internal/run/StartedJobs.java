@@ -75,6 +75,11 @@ public final class StartedJobs {
     reviews.add(asWritten);
   }
 
+  /** Adds to what is known of the next job. */
+  public void review(List<Evidence> evidence) {
+    reviews.add(evidence);
+  }
+
   List<WatchedJob> watched() {
     return jobs;
   }

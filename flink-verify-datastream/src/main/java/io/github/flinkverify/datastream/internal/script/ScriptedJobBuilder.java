@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -107,6 +108,31 @@ public final class ScriptedJobBuilder {
         realSources.add(step);
       } else if (step instanceof SinkTransformation || step instanceof LegacySinkTransformation) {
         realSinks.add(step);
+      }
+    }
+    numberTwins(realSources);
+    numberTwins(realSinks);
+  }
+
+  /** The loaded job's sources that have been neither replaced nor kept. */
+  public List<Transformation<?>> realSources() {
+    return List.copyOf(realSources);
+  }
+
+  /** The same of its sinks. */
+  public List<Transformation<?>> realSinks() {
+    return List.copyOf(realSinks);
+  }
+
+  // Or a script could name neither of two sinks that print.
+  private static void numberTwins(List<Transformation<?>> steps) {
+    for (List<Transformation<?>> twins :
+        steps.stream()
+            .filter(step -> step.getUid() == null)
+            .collect(Collectors.groupingBy(Transformation::getName))
+            .values()) {
+      for (int i = 0; twins.size() > 1 && i < twins.size(); i++) {
+        twins.get(i).setName(twins.get(i).getName() + " #" + (i + 1));
       }
     }
   }

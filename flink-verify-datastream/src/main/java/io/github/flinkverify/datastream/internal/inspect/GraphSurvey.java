@@ -1,0 +1,193 @@
+package io.github.flinkverify.datastream.internal.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkverify.datastream.internal.configuration.GraphReview;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
+import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.Serializers;
+import io.github.flinkverify.datastream.internal.replay.code.Calls;
+import io.github.flinkverify.datastream.internal.types.KeyStability;
+import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Job;
+import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.Setup;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.ReduceFunction;
+import org.apache.flink.api.common.functions.RichFunction;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
+import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.functions.co.BaseBroadcastProcessFunction;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
+import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactory;
+import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
+import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a graph shows, with no record to go by, into core's terms. */
+final class GraphSurvey {
+
+  private static final String[] KEYED_STATE = {
+    "getState",
+    "getListState",
+    "getMapState",
+    "getReducingState",
+    "getAggregatingState",
+    "registerEventTimeTimer",
+    "registerProcessingTimeTimer"
+  };
+
+  private GraphSurvey() {}
+
+  static Job of(StreamGraph graph, Settings settings) {
+    List<Evidence> evidence = new ArrayList<>(GraphReview.ofMain(graph));
+    List<Operator> operators = new ArrayList<>();
+    // SQL's planner decides on the uids and the keys of its job.
+    boolean sql = nodes(graph).stream().anyMatch(node -> OperatorKinds.isGenerated(factory(node)));
+    for (StreamNode node : nodes(graph)) {
+      String label = GraphReview.label(node);
+      if (graph.getJobType() != JobType.BATCH
+          && node.getTransformationUID() == null
+          && !(sql && isPlanned(node))
+          && holdsState(node)) {
+        evidence.add(new Evidence.NoUid(label));
+      }
+      for (StreamEdge edge : node.getOutEdges()) {
+        TypeSerializer<?>[] inputs = graph.getStreamNode(edge.getTargetId()).getTypeSerializersIn();
+        int input = Math.max(0, edge.getTypeNumber() - 1);
+        if (input < inputs.length && inputs[input] != null) {
+          Serializers.genericTypes(inputs[input])
+              .forEach(
+                  type ->
+                      evidence.add(
+                          new Evidence.TypeUse(
+                              label, type.getName(), null, Evidence.RoundTrip.GENERIC, "")));
+        }
+      }
+      unstableKey(node, settings).ifPresent(evidence::add);
+      operators.add(
+          new Operator(
+              String.valueOf(node.getId()),
+              node.getOperatorName(),
+              node.getTransformationUID(),
+              node.getParallelism(),
+              node.getInEdges().stream()
+                  .map(edge -> String.valueOf(edge.getSourceId()))
+                  .distinct()
+                  .toList(),
+              0,
+              0,
+              0,
+              null,
+              List.of(),
+              List.of()));
+    }
+    return new Job(graph.getJobName(), 0, 0, operators, evidence);
+  }
+
+  /** What a run cannot show once recordings and outputs stand in for the sources and sinks. */
+  static List<Evidence> hiddenByReplacing(StreamGraph graph, Job seen) {
+    List<String> ends =
+        nodes(graph).stream()
+            .filter(
+                node ->
+                    node.getInEdges().isEmpty()
+                        || graph.getSinkIDs().contains(node.getId())
+                        || Graphs.commits(Graphs.sink(factory(node)))
+                        || node.getOutEdges().isEmpty())
+            .map(GraphReview::label)
+            .toList();
+    return seen.evidence().stream()
+        .filter(
+            it ->
+                it instanceof Setup
+                    || it instanceof Evidence.NoIdleness
+                    || (it instanceof Evidence.NoUid && ends.contains(it.operator())))
+        .toList();
+  }
+
+  /** The operators, upstream first. */
+  static List<StreamNode> nodes(StreamGraph graph) {
+    return graph.getStreamNodes().stream()
+        .filter(node -> node.getOperatorFactory() != null)
+        .sorted(Comparator.comparingInt(StreamNode::getId))
+        .toList();
+  }
+
+  static StreamOperatorFactory<?> factory(StreamNode node) {
+    return requireNonNull(node.getOperatorFactory());
+  }
+
+  private static boolean isPlanned(StreamNode node) {
+    return Stream.concat(
+            Stream.of(node.getTypeSerializersIn()), Stream.ofNullable(node.getTypeSerializerOut()))
+        .anyMatch(
+            serializer -> serializer != null && OperatorKinds.SQL_ROWS.isInstance(serializer));
+  }
+
+  // A sink's committer takes its uid from the sink.
+  private static boolean holdsState(StreamNode node) {
+    StreamOperatorFactory<?> factory = factory(node);
+    Object function = Graphs.function(factory);
+    if (node.getInEdges().isEmpty()) {
+      Object source = Graphs.source(factory);
+      return source != null
+          && !Graphs.isInMemory(source)
+          && (function == null || function instanceof CheckpointedFunction);
+    }
+    if (factory instanceof CommitterOperatorFactory) {
+      return false;
+    }
+    Object sink = Graphs.sink(factory);
+    return sink instanceof SupportsWriterState
+        || Graphs.commits(sink)
+        || function instanceof CheckpointedFunction
+        || function instanceof BaseBroadcastProcessFunction
+        || factory instanceof AsyncWaitOperatorFactory
+        || (node.getStateKeySerializer() != null && usesKeyedState(factory, function));
+  }
+
+  private static boolean usesKeyedState(
+      StreamOperatorFactory<?> factory, @Nullable Object function) {
+    if (function == null) {
+      return !(factory instanceof SinkWriterOperatorFactory);
+    }
+    return function instanceof ReduceFunction
+        || (factory instanceof SimpleOperatorFactory<?> simple
+            && keepsRecords(simple.getOperator()))
+        || (function instanceof RichFunction
+            && Calls.from(function.getClass()).include(KEYED_STATE));
+  }
+
+  private static boolean keepsRecords(Object operator) {
+    return operator instanceof WindowOperator
+        || Operators.isIntervalJoin(operator)
+        || Operators.isPattern(operator);
+  }
+
+  private static Optional<Evidence> unstableKey(StreamNode node, Settings settings) {
+    TypeSerializer<?> serializer = node.getStateKeySerializer();
+    try {
+      Object key = serializer == null ? null : Serializers.anyValue(serializer);
+      return key == null
+          ? Optional.empty()
+          : KeyStability.of(key, same -> same, GraphReview.label(node), settings);
+    } catch (Exception e) {
+      // The key was made up, so a class that refuses it has no fault.
+      return Optional.empty();
+    }
+  }
+}
