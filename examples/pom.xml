@@ -11,6 +11,7 @@
     <module>datastream</module>
     <module>adopt</module>
     <module>kafka</module>
+    <module>databases</module>
     <module>sql</module>
     <module>spark</module>
   </modules>

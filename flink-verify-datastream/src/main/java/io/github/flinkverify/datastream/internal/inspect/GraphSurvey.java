@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.configuration.GraphReview;
+import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
@@ -55,13 +56,12 @@ final class GraphSurvey {
   static Job of(StreamGraph graph, Settings settings) {
     List<Evidence> evidence = new ArrayList<>(GraphReview.ofMain(graph));
     List<Operator> operators = new ArrayList<>();
-    // SQL's planner decides on the uids and the keys of its job.
-    boolean sql = nodes(graph).stream().anyMatch(node -> OperatorKinds.isGenerated(factory(node)));
+
     for (StreamNode node : nodes(graph)) {
       String label = GraphReview.label(node);
       if (graph.getJobType() != JobType.BATCH
           && node.getTransformationUID() == null
-          && !(sql && isPlanned(node))
+          && !isPlanned(node)
           && holdsState(node)) {
         evidence.add(new Evidence.NoUid(label));
       }
@@ -105,7 +105,6 @@ final class GraphSurvey {
             .filter(
                 node ->
                     node.getInEdges().isEmpty()
-                        || graph.getSinkIDs().contains(node.getId())
                         || Graphs.commits(Graphs.sink(factory(node)))
                         || node.getOutEdges().isEmpty())
             .map(GraphReview::label)
@@ -131,11 +130,15 @@ final class GraphSurvey {
     return requireNonNull(node.getOperatorFactory());
   }
 
+  // SQL's planner makes these operators, and the user has nowhere to give them a uid.
   private static boolean isPlanned(StreamNode node) {
-    return Stream.concat(
-            Stream.of(node.getTypeSerializersIn()), Stream.ofNullable(node.getTypeSerializerOut()))
-        .anyMatch(
-            serializer -> serializer != null && OperatorKinds.SQL_ROWS.isInstance(serializer));
+    Object function = Graphs.function(factory(node));
+    return (function == null || FlinkJars.contain(function.getClass()))
+        && Stream.concat(
+                Stream.of(node.getTypeSerializersIn()),
+                Stream.ofNullable(node.getTypeSerializerOut()))
+            .anyMatch(
+                serializer -> serializer != null && OperatorKinds.SQL_ROWS.isInstance(serializer));
   }
 
   // A sink's committer takes its uid from the sink.
