@@ -3,7 +3,7 @@ import io.github.flinkverify.it.Build
 def outcomes = { test, check -> test.conditions.findAll { it.name == check && !it.part } }
 
 [1: 'target/new', 2: 'target/old'].each { n, folder ->
-  def build = Build.of(basedir, n).totals(26, 9, 0, 2)
+  def build = Build.of(basedir, n).totals(38, 12, 0, 2)
   def report = build.report(folder)
 
   ['ExtensionTest', 'ExtendWithTest', 'HandStartedTest', 'BareTest'].each {
@@ -25,14 +25,38 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
   ['ExtensionTest#followsItsJobById', 'DirectClusterTest#followsItsJobById', 'ClassRuleTest#findsItsJobOnItsCluster'].each {
     def test = report.passed(it).test(it)
     assert outcomes(test, 'state-backend')*.status == ['passed']
-    assert outcomes(test, 'recovery')[0].reason.contains('cluster client')
+    assert test.conditions.find { it.name == 'recovery' && it.part == 'at a higher parallelism' }.reason.contains('cluster client')
+  }
+  assert outcomes(report.test('ExtensionTest#followsItsJobById'), 'recovery')*.status == ['passed']
+  report.failed('OneSlotTest#losesItsCountUnderAClient', 'recovery')
+
+  report.failed('OneSlotTest#failsInParallel', 'parallelism')
+  assert outcomes(report.test('ExtendWithTest$Inner#sound'), 'parallelism')*.status == ['passed']
+  ['ExtendWithTest$Inner#sound', 'ExtensionTest#sound'].each {
+    assert !report.test(it).conditions.any { it.name == 'recovery' && it.part == 'at a higher parallelism' }
+  }
+  ['keepsItsParallelism': 'runs at parallelism 1', 'expectsOneInstance': 'the same records'].each { name, reason ->
+    assert outcomes(report.passed("OneSlotTest#$name").test("OneSlotTest#$name"), 'parallelism')[0].reason.contains(reason)
+  }
+
+  assert report.failed('HarnessTest#faulty', 'state-growth').operator == 'PerMinute'
+  ['sound', 'readsBroadcastState'].each { name ->
+    def test = report.passed("HarnessTest#$name").test("HarnessTest#$name")
+    assert !test.findings
+    ['state-growth', 'recovery'].each { assert outcomes(test, it)*.status == ['passed'] }
+  }
+  assert report.passed('HarnessTest#countsInAField').test('HarnessTest#countsInAField').findings*.check == ['recovery']
+  ['givesNoTimestamps': 'lack the timestamps', 'callsOutside': 'static field'].each { name, reason ->
+    assert outcomes(report.passed("HarnessTest#$name").test("HarnessTest#$name"), 'state-growth')[0].reason.contains(reason)
   }
 
   report.passed('ExtensionTest#submitsAGraph', 'BareTest#runsLocally', 'BareTest#runsNoJob', 'BareTest#keepsItsParallelism',
       'BareTest#getsSurefiresSettings')
   build.logs(
       'ExtensionTest.submitsAGraph: Unchecked: a job went straight to a cluster',
-      'BareTest.runsLocally: Unchecked: a job ran on a private cluster')
+      'BareTest.runsLocally: Unchecked: a job ran on a private cluster',
+      'UnwatchableTest.usesDataStreamV2: Unchecked: a job uses the DataStream V2 API',
+      "UnwatchableTest.configuresItsCluster: Unchecked: a job's environment sets rest.bind-address")
   assert report.test('BareTest#runsLocally').conditions*.status.toSet() == ['not-run'].toSet()
   assert !report.test('BareTest#runsNoJob').conditions
   assert outcomes(report.test('BareTest#keepsItsParallelism'), 'parallelism')*.status == ['not-run']

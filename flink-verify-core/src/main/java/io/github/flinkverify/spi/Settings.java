@@ -169,6 +169,26 @@ public record Settings(
         parameters.under("flink.", "spark.", "kafka.", "production."));
   }
 
+  /** The same with other levels, and with no check required. */
+  public Settings withLevels(Map<String, Level> others) {
+    return new Settings(
+        taskManagers,
+        slots,
+        parallelism,
+        concurrentClasses,
+        depth,
+        seed,
+        timeout,
+        budget,
+        schedule,
+        others,
+        Set.of(),
+        sampleLength,
+        baselines,
+        storeBaselines,
+        engineOptions);
+  }
+
   public Level level(Check check) {
     return level(check.id());
   }

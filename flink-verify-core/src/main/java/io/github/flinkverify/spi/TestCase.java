@@ -81,6 +81,15 @@ public record TestCase(
     return timeoutSeconds > 0 ? Duration.ofSeconds(timeoutSeconds) : settings.timeout();
   }
 
+  /**
+   * The time that a rerun may take. One that hangs proves nothing, so it is not worth the whole
+   * limit.
+   */
+  public Duration rerunTimeout(Settings settings, Duration firstTook) {
+    Duration ample = firstTook.multipliedBy(10).plusSeconds(20);
+    return ample.compareTo(timeout(settings)) < 0 ? ample : timeout(settings);
+  }
+
   private String suffix() {
     return invocation.isEmpty() ? "" : "[" + invocation + "]";
   }

@@ -24,7 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The errors that do not fail a project's build, since it has listed them in a file. */
 public final class AcceptedFindings {
@@ -93,22 +94,31 @@ public final class AcceptedFindings {
 
   /**
    * Reaches the verdict on a test whose first run has ended, with its accepted errors as allowed.
+   */
+  public Conclusion conclude(
+      TestCase test, Settings settings, FinishedRun observed, TestRuns runs) {
+    return conclude(
+        test,
+        settings,
+        observed,
+        runs,
+        covered -> Verifier.conclude(test, settings, observed, runs::run, covered));
+  }
+
+  /**
+   * The same, for a caller with more to add.
    *
-   * @param complete adds to the verdict what only the caller knows
+   * @param verify makes the checks, given what picks the accepted errors
    */
   public Conclusion conclude(
       TestCase test,
       Settings settings,
       FinishedRun observed,
       TestRuns runs,
-      UnaryOperator<Verdict> complete) {
+      Function<Predicate<Finding>, Conclusion> verify) {
     Set<Finding> met = new LinkedHashSet<>();
     Conclusion conclusion =
-        Verifier.conclude(
-            test,
-            settings,
-            observed,
-            runs::run,
+        verify.apply(
             error -> {
               boolean covered = covers(test.id(), error);
               if (covered) {
@@ -116,7 +126,8 @@ public final class AcceptedFindings {
               }
               return covered;
             });
-    Verdict verdict = complete.apply(conclusion.verdict());
+    Verdict verdict = conclusion.verdict();
+    met.retainAll(verdict.allowed());
     Throwable failure = conclusion.failure();
     List<String> notices = new ArrayList<>();
     if (failure != null && verdict.errors().isEmpty() && !met.isEmpty()) {

@@ -22,7 +22,6 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -78,8 +77,7 @@ final class PipelineDriver implements TestDriver {
                 + " getExecutionEnvironment(), not from createLocalEnvironment() or a cluster of the test's"
                 + " own, and execute the job in the test or in @BeforeEach. A test that needs no job is a plain @Test.");
       }
-      Conclusion conclusion =
-          accepted.conclude(test, settings, observed, runs, UnaryOperator.identity());
+      Conclusion conclusion = accepted.conclude(test, settings, observed, runs);
       Verdict verdict = conclusion.verdict().withNotices(notices);
       if (!Verdicts.publish(id, verdict)) {
         warn(test, verdict);

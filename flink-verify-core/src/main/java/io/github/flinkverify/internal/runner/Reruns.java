@@ -42,9 +42,7 @@ final class Reruns implements ObservedTest {
     this.observed = observed;
     this.runner = runner;
     this.verdict = verdict;
-    // A rerun that hangs proves nothing, so it is not worth the whole limit.
-    Duration ample = observed.took().multipliedBy(10).plusSeconds(20);
-    this.limit = ample.compareTo(test.timeout(settings)) < 0 ? ample : test.timeout(settings);
+    this.limit = test.rerunTimeout(settings, observed.took());
   }
 
   @Override

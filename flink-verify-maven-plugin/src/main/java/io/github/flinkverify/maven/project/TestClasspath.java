@@ -6,10 +6,12 @@ import static io.github.flinkverify.maven.project.Dependencies.OURS;
 import io.github.flinkverify.spi.SetupException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.RepositoryException;
@@ -27,13 +29,14 @@ public final class TestClasspath {
 
   private static final String PLATFORM = "org.junit.platform";
   private static final String JUPITER = "org.junit.jupiter";
-  private static final String JUNIT_FOR_ADOPTED = "5.14.5";
 
   private final RepositorySystem repositories;
   private final MavenSession session;
   private final MavenProject project;
   private final Dependencies own;
   private final Map<String, Artifact> added = new LinkedHashMap<>();
+
+  private final Set<String> replaced = new HashSet<>();
 
   private TestClasspath(
       RepositorySystem repositories, MavenSession session, MavenProject project, Dependencies own) {
@@ -57,6 +60,7 @@ public final class TestClasspath {
       }
       classpath.addTable();
       classpath.addJunit(adopt);
+      classpath.alignJunit();
     } catch (RepositoryException e) {
       throw new SetupException("The test classpath cannot be completed: " + e.getMessage(), e);
     }
@@ -69,6 +73,10 @@ public final class TestClasspath {
     entries.add(Path.of(project.getBuild().getOutputDirectory()));
     own.artifacts().stream()
         .filter(artifact -> artifact.getArtifactHandler().isAddedToClasspath())
+        .filter(
+            artifact ->
+                artifact.hasClassifier()
+                    || !replaced.contains(artifact.getGroupId() + ":" + artifact.getArtifactId()))
         .forEach(artifact -> entries.add(artifact.getFile().toPath()));
     added.values().forEach(artifact -> entries.add(artifact.getFile().toPath()));
     return entries;
@@ -91,7 +99,7 @@ public final class TestClasspath {
 
   // Each part of JUnit must have the version of the parts that the project already has.
   private void addJunit(boolean adopt) throws RepositoryException {
-    String jupiter = version(JUPITER, "junit-jupiter-api").orElse(JUNIT_FOR_ADOPTED);
+    String jupiter = version(JUPITER, "junit-jupiter-api").orElse(JunitVersions.OURS);
     addWithDependencies(JUPITER, "junit-jupiter-engine", jupiter);
     if (adopt && version("junit", "junit").isPresent()) {
       addWithDependencies("org.junit.vintage", "junit-vintage-engine", jupiter);
@@ -108,19 +116,55 @@ public final class TestClasspath {
     }
   }
 
+  // Flink's test utilities bring a JUnit of their own, and Maven picks each part's version by
+  // itself.
+  private void alignJunit() throws RepositoryException {
+    Map<String, String> present = new LinkedHashMap<>();
+    own.artifacts().stream()
+        .filter(it -> !it.hasClassifier())
+        .forEach(
+            it -> present.put(it.getGroupId() + ":" + it.getArtifactId(), it.getBaseVersion()));
+    added
+        .values()
+        .forEach(
+            it ->
+                present.putIfAbsent(
+                    it.getGroupId() + ":" + it.getArtifactId(), it.getBaseVersion()));
+    List<Artifact> parts =
+        JunitVersions.aligned(present).stream().<Artifact>map(DefaultArtifact::new).toList();
+    if (!parts.isEmpty()) {
+      for (ArtifactResult result : withDependencies(parts)) {
+        Artifact part = result.getArtifact();
+        String name = part.getGroupId() + ":" + part.getArtifactId();
+        if (JunitVersions.moveTogether(name)
+            || parts.stream().anyMatch(it -> it.getArtifactId().equals(part.getArtifactId()))) {
+          replaced.add(name);
+          added.put(name + ":", part);
+        } else {
+          add(result);
+        }
+      }
+    }
+  }
+
   private void addWithDependencies(String group, String name, String version)
       throws RepositoryException {
-    if (version(group, name).isPresent()) {
-      return;
+    if (version(group, name).isEmpty()) {
+      withDependencies(List.of(new DefaultArtifact(group, name, "jar", version)))
+          .forEach(this::add);
     }
-    Dependency wanted = new Dependency(new DefaultArtifact(group, name, "jar", version), "runtime");
+  }
+
+  private List<ArtifactResult> withDependencies(List<Artifact> wanted) throws RepositoryException {
     // Below an unnamed root, as in a pom, so that its provided and optional dependencies stay out.
     CollectRequest graph =
-        new CollectRequest(List.of(wanted), null, project.getRemoteProjectRepositories());
-    repositories
+        new CollectRequest(
+            wanted.stream().map(it -> new Dependency(it, "runtime")).toList(),
+            null,
+            project.getRemoteProjectRepositories());
+    return repositories
         .resolveDependencies(session.getRepositorySession(), new DependencyRequest(graph, null))
-        .getArtifactResults()
-        .forEach(this::add);
+        .getArtifactResults();
   }
 
   private void add(ArtifactResult result) {

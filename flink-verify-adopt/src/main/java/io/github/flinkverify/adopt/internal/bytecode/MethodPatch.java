@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class MethodPatch extends MethodVisitor {
   private static final ClassLoader LOADER = MethodPatch.class.getClassLoader();
 
+  protected String owner = "";
   protected int access;
   protected String name = "";
   protected String type = "";
@@ -59,6 +60,7 @@ public abstract class MethodPatch extends MethodVisitor {
                 String @Nullable [] thrown) {
               MethodPatch patch = patches.get();
               patch.mv = super.visitMethod(access, name, type, signature, thrown);
+              patch.owner = className;
               patch.access = access;
               patch.name = name;
               patch.type = type;
@@ -79,9 +81,9 @@ public abstract class MethodPatch extends MethodVisitor {
   }
 
   /** Calls a static method with what is on the stack. */
-  protected void hook(Class<?> owner, String hook, String hookType) {
+  protected void hook(Class<?> hooks, String hook, String hookType) {
     placed.add(hook);
-    super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(owner), hook, hookType, false);
+    super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(hooks), hook, hookType, false);
   }
 
   private static String file(String className) {

@@ -20,6 +20,8 @@ public final class FlinkPatches {
   private static final String CLUSTER = "org.apache.flink.runtime.minicluster.MiniCluster";
   private static final String REST_CLIENT =
       "org.apache.flink.client.program.rest.RestClusterClient";
+  private static final String V2 = "org.apache.flink.datastream.impl.ExecutionEnvironment";
+  private static final String DATA_SET = "org.apache.flink.api.java.ExecutionEnvironment";
   private static final String RULE = "org.apache.flink.runtime.testutils.MiniClusterResource";
   private static final String TEST_UTILS = "org.apache.flink.test.util.";
   private static final String OPTIONS = "Lorg/apache/flink/configuration/Configuration;";
@@ -30,7 +32,20 @@ public final class FlinkPatches {
 
   /** Changes the classes. It can be done once in a JVM. */
   public static void install() {
-    define(ENVIRONMENT, ENVIRONMENT + "Factory", EnvironmentPatch::new, "options", "executor");
+    define(
+        ENVIRONMENT,
+        ENVIRONMENT + "Factory",
+        EnvironmentPatch::new,
+        "options",
+        "executor",
+        "settingParallelism",
+        "gettingParallelism");
+    if (MethodPatch.exists(V2 + "Impl")) {
+      define(V2 + "Impl", V2 + "Factory", () -> new OtherApiPatch("DataStream V2"), "unsupported");
+    }
+    if (MethodPatch.exists(DATA_SET)) {
+      define(DATA_SET, DATA_SET + "Factory", () -> new OtherApiPatch("DataSet"), "unsupported");
+    }
     define(
         CLUSTER,
         CLUSTER + "Configuration",
@@ -53,11 +68,11 @@ public final class FlinkPatches {
           .filter(MethodPatch::exists)
           .forEach(
               base -> define(base, TEST_UTILS + "TestBaseUtils", CleanUpPatch::new, "cleaningUp"));
+      HarnessPatches.install();
     }
   }
 
-  private static void define(
-      String name, String neighbour, Supplier<MethodPatch> patch, String... hooks) {
+  static void define(String name, String neighbour, Supplier<MethodPatch> patch, String... hooks) {
     if (!MethodPatch.define(name, neighbour, patch).containsAll(List.of(hooks))) {
       throw new SetupException(
           "This build of Flink is not supported: " + name + " lacks a method to watch.");
@@ -72,6 +87,14 @@ public final class FlinkPatches {
         visitVarInsn(Opcodes.ALOAD, 0);
         hook(FlinkHooks.class, "options", "(" + OPTIONS + ")" + OPTIONS);
         visitVarInsn(Opcodes.ASTORE, 0);
+      } else if (name.equals("setParallelism")) {
+        visitVarInsn(Opcodes.ALOAD, 0);
+        visitVarInsn(Opcodes.ILOAD, 1);
+        hook(FlinkHooks.class, "settingParallelism", "(Ljava/lang/Object;I)I");
+        visitVarInsn(Opcodes.ISTORE, 1);
+      } else if (name.equals("getParallelism")) {
+        visitVarInsn(Opcodes.ALOAD, 0);
+        hook(FlinkHooks.class, "gettingParallelism", "(Ljava/lang/Object;)V");
       }
     }
 
@@ -80,7 +103,26 @@ public final class FlinkPatches {
         int opcode, String owner, String callee, String calleeType, boolean isInterface) {
       super.visitMethodInsn(opcode, owner, callee, calleeType, isInterface);
       if (name.equals("executeAsync") && callee.equals("getPipelineExecutor")) {
-        hook(FlinkHooks.class, "executor", "(" + EXECUTOR + ")" + EXECUTOR);
+        visitVarInsn(Opcodes.ALOAD, 0);
+        hook(FlinkHooks.class, "executor", "(" + EXECUTOR + "Ljava/lang/Object;)" + EXECUTOR);
+      }
+    }
+  }
+
+  private static final class OtherApiPatch extends MethodPatch {
+    private final String apiName;
+
+    OtherApiPatch(String apiName) {
+      this.apiName = apiName;
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String callee, String calleeType, boolean isInterface) {
+      super.visitMethodInsn(opcode, owner, callee, calleeType, isInterface);
+      if (callee.equals("getExecutor") && calleeType.endsWith(EXECUTOR)) {
+        visitLdcInsn(apiName);
+        hook(FlinkHooks.class, "unsupported", "(" + EXECUTOR + "Ljava/lang/String;)" + EXECUTOR);
       }
     }
   }
@@ -97,7 +139,8 @@ public final class FlinkPatches {
       } else if (type.startsWith("(" + JOB_ID)) {
         visitVarInsn(Opcodes.ALOAD, 0);
         visitVarInsn(Opcodes.ALOAD, 1);
-        hook(FlinkHooks.class, "asking", "(Ljava/lang/Object;" + JOB_ID + ")V");
+        visitLdcInsn(name);
+        hook(FlinkHooks.class, "asking", "(Ljava/lang/Object;" + JOB_ID + "Ljava/lang/String;)V");
       } else if (name.equals("listJobs") || name.equals("closeAsync")) {
         visitVarInsn(Opcodes.ALOAD, 0);
         hook(

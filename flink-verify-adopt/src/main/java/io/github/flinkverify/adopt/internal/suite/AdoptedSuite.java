@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.adopt.internal.flink.FlinkHooks;
 import io.github.flinkverify.adopt.internal.flink.FlinkPatches;
+import io.github.flinkverify.adopt.internal.flink.HarnessHooks;
+import io.github.flinkverify.adopt.internal.harness.HarnessLogs;
 import io.github.flinkverify.adopt.internal.junit4.JUnit4Patch;
 import io.github.flinkverify.adopt.internal.watch.JobRouter;
 import io.github.flinkverify.adopt.internal.watch.RunningTests;
@@ -29,6 +31,8 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 
 /** All of a project's tests, of whatever framework, with their Flink jobs under the checks. */
 public final class AdoptedSuite implements Suite {
+  private static final HarnessLogs HARNESSES = new HarnessLogs();
+
   // Tests are discovered by one suite, and may be run by another.
 
   private static volatile @Nullable AdoptedTests tests;
@@ -37,6 +41,7 @@ public final class AdoptedSuite implements Suite {
   public void prepare() {
     FlinkVersion.require();
     FlinkPatches.install();
+    HarnessHooks.listen(HARNESSES);
     JUnit4Patch.install();
     // Discovery runs code of the tests too, such as that which makes their parameters.
     listen(Settings.load(name -> Optional.empty()));
@@ -57,7 +62,8 @@ public final class AdoptedSuite implements Suite {
     Settings settings = Settings.load(name -> Optional.empty());
     RunningTests running = listen(settings);
     AdoptedTests adopted =
-        new AdoptedTests(settings, AcceptedFindings.load(System.getProperties()), running);
+        new AdoptedTests(
+            settings, AcceptedFindings.load(System.getProperties()), running, HARNESSES);
     tests = adopted;
     JUnit4Patch.driveWith(() -> running.current().getUniqueId(), adopted::run);
     launcher.execute(plan, new InOrder(running, results));

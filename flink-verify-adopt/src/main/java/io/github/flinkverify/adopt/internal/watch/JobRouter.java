@@ -10,12 +10,14 @@ import io.github.flinkverify.spi.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.PipelineOptionsInternal;
 import org.apache.flink.core.execution.PipelineExecutor;
@@ -31,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class JobRouter implements FlinkHooks.Listener {
   // With no context, getExecutionEnvironment() is createLocalEnvironment() but for this option.
   private static final String BARE = "flink-verify.bare-environment";
+
+  // The option that has kept a bare environment off the shared cluster.
+  private static final String OWN_OPTION = "flink-verify.cluster-option";
 
   // The shared cluster has started without these, and a test that sets them depends on them.
   private static final List<String> CLUSTER_OPTIONS =
@@ -48,10 +53,18 @@ public final class JobRouter implements FlinkHooks.Listener {
 
   @Override
   public Configuration options(Configuration given) {
-    if (!StreamExecutionEnvironment.areExplicitEnvironmentsAllowed()
-        || given.keySet().stream()
-            .anyMatch(key -> CLUSTER_OPTIONS.stream().anyMatch(key::startsWith))) {
+    if (!StreamExecutionEnvironment.areExplicitEnvironmentsAllowed()) {
       return given;
+    }
+    Optional<String> clusterOption =
+        given.keySet().stream()
+            .filter(key -> CLUSTER_OPTIONS.stream().anyMatch(key::startsWith))
+            .sorted()
+            .findFirst();
+    if (clusterOption.isPresent()) {
+      Configuration marked = new Configuration(given);
+      marked.setString(OWN_OPTION, clusterOption.get());
+      return marked;
     }
     Configuration options = Configuration.fromMap(settings.options("flink"));
     // Flink's default is the number of cores, and a verdict must not depend on the machine.
@@ -65,7 +78,31 @@ public final class JobRouter implements FlinkHooks.Listener {
   }
 
   @Override
-  public PipelineExecutor executor(PipelineExecutor own, @Nullable MiniCluster cluster) {
+  public int settingParallelism(StreamExecutionEnvironment environment, int given) {
+    return DefaultParallelism.setting(environment, given);
+  }
+
+  @Override
+  public void gettingParallelism(StreamExecutionEnvironment environment) {
+    DefaultParallelism.getting(environment);
+  }
+
+  @Override
+  public PipelineExecutor unsupported(PipelineExecutor own, String api) {
+    return (pipeline, options, loader) -> {
+      tests.noteUnchecked("a job uses the " + api + " API, which flink-verify does not support");
+      routing.set(true);
+      try {
+        return own.execute(pipeline, options, loader);
+      } finally {
+        routing.set(false);
+      }
+    };
+  }
+
+  @Override
+  public PipelineExecutor executor(
+      PipelineExecutor own, StreamExecutionEnvironment environment, @Nullable MiniCluster cluster) {
     if (routing.get()) {
       return own;
     }
@@ -80,10 +117,11 @@ public final class JobRouter implements FlinkHooks.Listener {
         }
         String obstacle = obstacle(graph, options, cluster);
         if (runs.size() == 1 && obstacle == null) {
-          return CompletableFuture.completedFuture(jobsOf(runs.get(0)).start(graph, cluster));
+          return CompletableFuture.completedFuture(
+              jobsOf(runs.get(0)).start(graph, environment, cluster));
         }
         tests.noteUnchecked(
-            requireNonNullElse(obstacle, "flink-verify cannot take over the runner of this test"));
+            requireNonNullElse(obstacle, "this test's runner cannot run it again by itself"));
         return own.execute(pipeline, options, loader);
       } finally {
         routing.set(false);
@@ -95,14 +133,16 @@ public final class JobRouter implements FlinkHooks.Listener {
   @Override
   public void submitting() {
     if (!routing.get()
-        && OpenRuns.candidates().stream().allMatch(run -> run.request().observed() == null)) {
+        && OpenRuns.candidates().stream().allMatch(run -> run.request().observed() == null)
+        && !DefaultParallelism.isRaised()) {
       tests.noteUnchecked("a job went straight to a cluster, as through a cluster client");
     }
   }
 
   @Override
-  public void asking(@Nullable MiniCluster cluster, @Nullable JobID job) {
-    candidates().forEach(adopted -> adopted.asked(cluster, job));
+  public void asking(
+      @Nullable MiniCluster cluster, @Nullable JobID job, FlinkHooks.Request request) {
+    candidates().forEach(adopted -> adopted.asked(cluster, job, request));
   }
 
   @Override
@@ -118,8 +158,18 @@ public final class JobRouter implements FlinkHooks.Listener {
   /** Why a job cannot be watched, if it cannot. */
   private @Nullable String obstacle(
       StreamGraph graph, Configuration options, @Nullable MiniCluster cluster) {
+    if (cluster == null && options.containsKey(OWN_OPTION)) {
+      return "a job's environment sets "
+          + options.getString(OWN_OPTION, "")
+          + ", which the shared cluster has started without";
+    }
     if (cluster == null && !options.containsKey(BARE)) {
-      return "a job ran on a private cluster, as after createLocalEnvironment()";
+      String target = options.getOptional(DeploymentOptions.TARGET).orElse("local");
+      return target.equals("local")
+          ? "a job ran on a private cluster, as after createLocalEnvironment()"
+          : "a job went to the execution target \""
+              + target
+              + "\", and not to a cluster that flink-verify can reach into";
     }
     // On a private cluster, Flink gives a job as many slots as it asks for.
     int slots = settings.slots() * settings.taskManagers();
@@ -128,10 +178,12 @@ public final class JobRouter implements FlinkHooks.Listener {
       return "a job needs more than the shared cluster's " + slots + " slots (flink-verify.slots)";
     }
     // A watched job gets an id of our choosing, and only the classes of the test.
-    return options.contains(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID)
-            || Stream.of(PipelineOptions.JARS, PipelineOptions.CLASSPATHS)
-                .anyMatch(option -> !options.getOptional(option).orElse(List.of()).isEmpty())
-        ? "a job has a fixed id, or jars or class paths of its own"
+    if (options.contains(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID)) {
+      return "a job has a fixed id";
+    }
+    return Stream.of(PipelineOptions.JARS, PipelineOptions.CLASSPATHS)
+            .anyMatch(option -> !options.getOptional(option).orElse(List.of()).isEmpty())
+        ? "a job has jars or class paths of its own"
         : null;
   }
 

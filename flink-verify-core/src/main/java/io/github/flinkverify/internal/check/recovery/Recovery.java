@@ -47,9 +47,7 @@ public final class Recovery implements ConditionChecker {
   public Result tryConditions(ObservedTest test) {
     List<Omission> ruledOut = test.observation().omissions(id());
     List<Condition.Crash> crashes =
-        ALL.stream()
-            .filter(crash -> ruledOut.stream().noneMatch(it -> it.covers(crash.part())))
-            .toList();
+        ALL.stream().filter(crash -> isPossible(crash, ruledOut)).toList();
     if (crashes.isEmpty()) {
       return Result.notRun(ruledOut.get(0));
     }
@@ -83,6 +81,9 @@ public final class Recovery implements ConditionChecker {
         .map(Lead::condition)
         .distinct()
         .forEach(conditions::add);
+    List<Omission> ruledOut = test.observation().omissions(id());
+    conditions.removeIf(
+        condition -> !condition.crashes().stream().allMatch(crash -> isPossible(crash, ruledOut)));
     for (Condition condition : conditions) {
       ConditionOutcome outcome = test.tryUnder(id(), condition);
       if (outcome instanceof ConditionOutcome.Broke broke) {
@@ -134,5 +135,9 @@ public final class Recovery implements ConditionChecker {
         .findFirst()
         .map(Result::notRun)
         .orElseGet(() -> Proof.of(Check.RECOVERY, test, rest, outcome).without(unproven));
+  }
+
+  private static boolean isPossible(Condition.Crash crash, List<Omission> ruledOut) {
+    return ruledOut.stream().noneMatch(it -> it.covers(crash.part()));
   }
 }

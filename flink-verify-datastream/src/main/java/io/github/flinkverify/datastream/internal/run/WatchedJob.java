@@ -113,6 +113,11 @@ public final class WatchedJob {
     noticed |= !left;
   }
 
+  /** Drops the failures that have not begun, since the test is about to end the job. */
+  public void stopFailing() {
+    failures.abandon();
+  }
+
   void start() throws Exception {
     job.deploy(new Layout(probe.plan()), Watermarks.NONE, null);
     driver.started();
