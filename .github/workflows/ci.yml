@@ -37,3 +37,25 @@ jobs:
             **/target/surefire-reports/
             **/target/flink-verify-reports/
             src/it/target/**/build.log
+
+  # The job above runs the modules' own tests on Flink 1.20 and 2.3.
+  each-flink:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        flink: [1.18.1, 1.19.3, 1.20.5, 2.0.2, 2.1.3, 2.2.1, 2.3.0]
+    env:
+      FLINK_VERSION: ${{ matrix.flink }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: mvn -B -ntp install -DskipTests -pl src/it -am
+      - run: mvn -B -ntp verify -pl src/it -Dinvoker.test=each-flink

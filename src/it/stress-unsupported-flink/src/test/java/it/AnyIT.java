@@ -7,6 +7,6 @@ import io.github.flinkverify.PipelineTest;
 class AnyIT {
   @PipelineTest
   void runs() throws Exception {
-    getExecutionEnvironment().fromData(1, 2).executeAndCollect(2);
+    getExecutionEnvironment().fromElements(1, 2).executeAndCollect(2);
   }
 }

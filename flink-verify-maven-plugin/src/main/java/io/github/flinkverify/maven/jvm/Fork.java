@@ -4,6 +4,7 @@ import io.github.flinkverify.internal.fork.ForkMain;
 import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import io.github.flinkverify.internal.fork.wire.Wire;
 import io.github.flinkverify.internal.system.Folders;
+import io.github.flinkverify.spi.SetupException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** One test JVM, with a temporary folder of its own. Closing it leaves nothing of either. */
 public final class Fork implements AutoCloseable {
 
+  private static final String EVENTS = "events";
   private static final String CLASS_LIST = "classes";
   private static final long EXIT_SECONDS = 30;
   private static final long CENSUS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private final Path java;
   private final Path folder;
   private final Process process;
   private final DataInputStream events;
@@ -35,8 +39,9 @@ public final class Fork implements AutoCloseable {
   private boolean quitting;
 
   private Fork(Launch launch, OutputLog log, Path folder) throws IOException {
+    java = launch.java();
     this.folder = folder;
-    Path eventFile = Files.createFile(folder.resolve("events"));
+    Path eventFile = Files.createFile(folder.resolve(EVENTS));
     List<String> arguments = new ArrayList<>();
     arguments.add("-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")));
     // A crash log lists the options and the environment, so it stays private.
@@ -85,9 +90,21 @@ public final class Fork implements AutoCloseable {
     return !process.isAlive() && !Wire.ready(events);
   }
 
-  /** How a JVM that has ended did so. */
-  public Death death() throws InterruptedException {
-    return new Death(process.waitFor(), output.finish());
+  /**
+   * How a JVM that has ended did so.
+   *
+   * @throws SetupException if its version of Java is too old
+   */
+  public Death death() throws IOException, InterruptedException {
+    Death death = new Death(process.waitFor(), output.finish());
+    Optional<String> refusal =
+        death.status() == 1 && Files.size(folder.resolve(EVENTS)) == 0
+            ? JavaVersion.refusal(java)
+            : Optional.empty();
+    if (refusal.isPresent()) {
+      throw new SetupException(refusal.get());
+    }
+    return death;
   }
 
   /** Asks the JVM to run its shutdown hooks and exit, which {@link #close} then waits for. */

@@ -227,6 +227,23 @@ class LayeringTest {
             Stream.of(shown, returned, returnedByThose).flatMap(Collection::stream).toList());
   }
 
+  @ParameterizedTest
+  @MethodSource("librariesOfTests")
+  void theApiHasNoRecordWhichJava11CouldNotCompileAgainst(String module) {
+    assertThat(
+            classes(module).stream()
+                .filter(LayeringTest::isApi)
+                .flatMap(
+                    type ->
+                        Stream.concat(
+                            Stream.of(type),
+                            type.getCodeUnits().stream()
+                                .filter(code -> code.getModifiers().contains(JavaModifier.PUBLIC))
+                                .flatMap(code -> code.getAllInvolvedRawTypes().stream())))
+                .filter(JavaClass::isRecord))
+        .isEmpty();
+  }
+
   @Test
   void noTwoClassesShareANameButForTheApisOfTwoEngines() {
     Map<String, List<JavaClass>> byName =

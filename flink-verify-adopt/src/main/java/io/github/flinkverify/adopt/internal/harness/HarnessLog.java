@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.github.flinkverify.adopt.internal.flink.HarnessHooks;
 import io.github.flinkverify.adopt.internal.flink.Harnesses;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.replay.code.CodeScan;
 import io.github.flinkverify.datastream.internal.state.PendingTimers;
 import io.github.flinkverify.spi.text.Words;
@@ -230,8 +231,7 @@ public final class HarnessLog {
       if (element instanceof StreamRecord<?> record) {
         TypeInformation<Object> type = typeOf(record.getValue());
         TypeSerializer<Object> serializer =
-            serializers.computeIfAbsent(
-                type, any -> type.createSerializer(new ExecutionConfig().getSerializerConfig()));
+            serializers.computeIfAbsent(type, any -> Serializers.of(type, new ExecutionConfig()));
         pending.add(
             new Sent(input, serializer.copy(record.getValue()), type, record.getTimestamp()));
         newest.merge(input, record.getTimestamp(), Math::max);

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.baseline;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.datastream.internal.flink.FlinkVersion;
 import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.pace.InputPosition;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
@@ -30,8 +31,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The operators and state types of a job at a savepoint. Flink's own errors name neither the
  * operator nor the state that no longer fits, and it drops a renamed state without a word.
+ *
+ * @param flink the version that stored it, or null if the file does not say
  */
-record StateSchema(InputPosition cut, List<Holder> holders) {
+record StateSchema(InputPosition cut, List<Holder> holders, @Nullable String flink) {
 
   /**
    * One operator.
@@ -79,7 +82,7 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
                   || StateScan.timers(first.operator()) > 0,
               types));
     }
-    return new StateSchema(cut, holders);
+    return new StateSchema(cut, holders, FlinkVersion.current());
   }
 
   static StateSchema read(byte[] bytes) throws IOException {
@@ -99,7 +102,8 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
       }
       holders.add(holder);
     }
-    return new StateSchema(new InputPosition(records, bySource), holders);
+    return new StateSchema(
+        new InputPosition(records, bySource), holders, in.available() > 0 ? in.readUTF() : null);
   }
 
   // Compressed for the checksum, so that a damaged file is noticed.
@@ -124,6 +128,9 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
           out.writeInt(type.getValue().length);
           out.write(type.getValue());
         }
+      }
+      if (flink != null) {
+        out.writeUTF(flink);
       }
     }
     return bytes.toByteArray();
@@ -192,7 +199,7 @@ record StateSchema(InputPosition cut, List<Holder> holders) {
                 (name, serializer) -> {
                   byte[] stored = holder.types().get(name);
                   if (stored != null) {
-                    changes.add(TypeChange.of(node, name, stored, serializer, loader));
+                    changes.add(TypeChange.of(node, name, stored, serializer, loader, flink));
                   }
                 });
       }

@@ -6,6 +6,7 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
 import io.github.flinkverify.datastream.internal.failure.Restarts;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
@@ -272,6 +273,12 @@ public final class StoredState implements PlannedFailure, InstanceListener {
         (refused ? known : untried).stream().filter(it -> it.refusal() != null).toList();
     if (refused && culprits.isEmpty()) {
       culprits = untried.stream().filter(it -> !it.fields().isEmpty()).toList();
+    }
+    // Two versions of Kryo say that they fit, and fail only when a value is read.
+    if (failure != null
+        && culprits.isEmpty()
+        && (refused || Serializers.isKryoFailure(failure, job.loader()))) {
+      culprits = known.stream().filter(TypeChange::changesKryo).toList();
     }
     culprits.forEach(it -> probe.report(it.refused(stored.statesOf(it.operator()))));
     if (refused && culprits.isEmpty()) {

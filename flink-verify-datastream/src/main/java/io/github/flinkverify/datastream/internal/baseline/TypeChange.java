@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.baseline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.flinkverify.datastream.internal.flink.FlinkVersion;
 import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.flink.StoredTypes;
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -9,6 +10,7 @@ import io.github.flinkverify.spi.observation.Evidence;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
@@ -24,21 +26,27 @@ import org.jspecify.annotations.Nullable;
  *     last word.
  * @param fields which fields have changed, as sentences
  * @param generic whether any part of it is stored by Kryo
+ * @param flink the version that stored it, if that is known
  */
 record TypeChange(
-    Node operator, String state, @Nullable String refusal, String fields, boolean generic) {
+    Node operator,
+    String state,
+    @Nullable String refusal,
+    String fields,
+    boolean generic,
+    @Nullable String flink) {
   static TypeChange of(
       Node operator,
       String state,
       byte[] stored,
       TypeSerializer<Object> today,
-      ClassLoader loader) {
+      ClassLoader loader,
+      @Nullable String flink) {
     boolean generic = !Serializers.genericTypes(today).isEmpty();
     try {
       TypeSerializerSnapshot<Object> old =
           TypeSerializerSnapshot.readVersionedSnapshot(new DataInputDeserializer(stored), loader);
-      TypeSerializerSchemaCompatibility<Object> fit =
-          today.snapshotConfiguration().resolveSchemaCompatibility(old);
+      TypeSerializerSchemaCompatibility<Object> fit = StoredTypes.fit(old, today);
       boolean refused =
           fit.isIncompatible() || (state.isEmpty() && fit.isCompatibleAfterMigration());
       return new TypeChange(
@@ -46,15 +54,27 @@ record TypeChange(
           state,
           refused ? "has changed in a way that Flink cannot follow." : null,
           changedFields(StoredTypes.fields(old), StoredTypes.fields(today.snapshotConfiguration())),
-          generic);
+          generic,
+          flink);
     } catch (IOException | RuntimeException | LinkageError e) {
       return new TypeChange(
-          operator, state, "cannot be read by today's classes: " + e, "", generic);
+          operator, state, "cannot be read by today's classes: " + e, "", generic, flink);
     }
+  }
+
+  /** Whether it was stored by Flink 1's Kryo, and is read by Flink 2's. */
+  boolean changesKryo() {
+    return generic
+        && flink != null
+        && !FlinkVersion.isAtLeast(flink, "2.0")
+        && FlinkVersion.isAtLeast("2.0");
   }
 
   /** The mismatch for a state that does not restore, given the names of the operator's states. */
   Evidence.Mismatch refused(@Nullable String states) {
+    if (changesKryo() && fields.isEmpty()) {
+      return otherKryo(state.isEmpty() ? states : state, true);
+    }
     return new Evidence.Mismatch(
         operator.label(),
         state.isEmpty() ? states : state,
@@ -79,6 +99,9 @@ record TypeChange(
           same + "." + fields + " Flink matches fields by name, and starts a new one empty.",
           "keep each field's name, or keep the old field and fill the new one from it.");
     }
+    if (changesKryo()) {
+      return otherKryo(state, false);
+    }
     return generic
         ? new Evidence.Mismatch(
             operator.label(),
@@ -94,6 +117,22 @@ record TypeChange(
             "keep the meaning of what it stores, or move to a state of a new name.");
   }
 
+  private Evidence.Mismatch otherKryo(@Nullable String states, boolean fatal) {
+    return new Evidence.Mismatch(
+        operator.label(),
+        states,
+        fatal,
+        (state.isEmpty() ? "Its key" : "It")
+            + " was stored by Kryo on Flink "
+            + flink
+            + ". Flink "
+            + FlinkVersion.current()
+            + " has Kryo 5 in place of Kryo 2, which stores values in another form.",
+        "while still on Flink "
+            + flink
+            + ", move it to a state whose type Flink has a serializer for, such as a POJO, and store the baseline again.");
+  }
+
   private static String changedFields(Map<String, Class<?>> old, Map<String, Class<?>> today) {
     return sentence(
             old.keySet().stream().filter(name -> !today.containsKey(name)), "is gone", "are gone")
@@ -101,7 +140,9 @@ record TypeChange(
             today.keySet().stream().filter(name -> !old.containsKey(name)), "is new", "are new")
         + sentence(
             old.keySet().stream()
-                .filter(name -> today.containsKey(name) && !old.get(name).equals(today.get(name))),
+                .filter(
+                    name ->
+                        today.containsKey(name) && !Objects.equals(old.get(name), today.get(name))),
             "has another type",
             "have other types");
   }

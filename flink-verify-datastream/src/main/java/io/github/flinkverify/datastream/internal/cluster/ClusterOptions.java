@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.cluster;
 import io.github.flinkverify.spi.Settings;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,8 +56,10 @@ final class ClusterOptions {
     // Looking in a job's own jars first costs an exception for each class.
     options.put("classloader.resolve-order", "parent-first");
     options.put("taskmanager.load-balance.mode", "SLOTS");
+    // The same, before Flink 1.19.
+    options.put("cluster.evenly-spread-out-slots", "true");
     // A breakpoint, or a function that ignores interrupts, must not take the cluster down.
-    options.put("heartbeat.timeout", "24h");
+    options.put("heartbeat.timeout", Long.toString(Duration.ofDays(1).toMillis()));
     options.put("task.cancellation.timeout", "0");
     // Closing a job's class loader would break the static fields that outlive the job.
     options.put("classloader.check-leaked-classloader", "false");

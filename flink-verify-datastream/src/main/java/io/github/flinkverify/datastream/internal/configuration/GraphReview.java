@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.JobOptions;
 import io.github.flinkverify.datastream.internal.flink.KafkaConnector;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
@@ -28,7 +29,6 @@ import java.util.function.Predicate;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.graph.StreamEdge;
@@ -115,7 +115,7 @@ public final class GraphReview {
         nodes.stream().filter(GraphReview::isCommittingSink).map(GraphReview::label).toList();
     if (!checkpoints.isCheckpointingEnabled()) {
       committing.forEach(sink -> found.add(new Setup(sink, Setup.Kind.NEVER_COMMITS, "")));
-    } else if (checkpoints.getCheckpointingConsistencyMode() == CheckpointingMode.AT_LEAST_ONCE
+    } else if (JobOptions.isAtLeastOnce(checkpoints)
         && nodes.stream().anyMatch(GraphReview::mergesChannels)) {
       found.add(
           new Setup(committing.isEmpty() ? "" : committing.get(0), Setup.Kind.AT_LEAST_ONCE, ""));

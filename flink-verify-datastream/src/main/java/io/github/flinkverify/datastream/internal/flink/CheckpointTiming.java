@@ -15,7 +15,7 @@ public final class CheckpointTiming {
       FlinkClass.of(CheckpointCoordinatorConfiguration.class);
   private static final FlinkField<Long> INTERVAL = SETTINGS.field("checkpointInterval");
   private static final FlinkField<Long> BACKLOG_INTERVAL =
-      SETTINGS.field("checkpointIntervalDuringBacklog");
+      SETTINGS.since("1.19").field("checkpointIntervalDuringBacklog");
   private static final FlinkField<Long> PAUSE = SETTINGS.field("minPauseBetweenCheckpoints");
 
   private static final FlinkField<CheckpointRetentionPolicy> RETENTION =
@@ -40,7 +40,9 @@ public final class CheckpointTiming {
         Duration.ofMillis(
             Math.max(settings.getCheckpointInterval(), settings.getMinPauseBetweenCheckpoints()));
     INTERVAL.set(settings, NEVER);
-    BACKLOG_INTERVAL.set(settings, NEVER);
+    if (BACKLOG_INTERVAL.isIn(settings)) {
+      BACKLOG_INTERVAL.set(settings, NEVER);
+    }
     PAUSE.set(settings, NEVER);
     return Optional.of(interval);
   }

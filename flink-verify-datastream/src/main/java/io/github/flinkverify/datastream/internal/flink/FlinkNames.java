@@ -36,7 +36,9 @@ public final class FlinkNames {
         Counters.class,
         ForStTables.class,
         Graphs.class,
+        IdleTimeouts.class,
         JobClassLoaders.class,
+        JobOptions.class,
         KafkaConnector.class,
         OperatorKinds.class,
         Operators.class,
@@ -48,6 +50,7 @@ public final class FlinkNames {
         SqlRows.class,
         TtlClocks.class,
         States.class,
+        Subtask.class,
         TaskFailures.class,
         Tasks.class);
   }

@@ -4,6 +4,7 @@ import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes sure that the project brings a Flink that we can run. It loads none of Flink's classes. */
 public final class FlinkVersion {
 
-  private static final Pattern SUPPORTED = Pattern.compile("(1\\.20|2\\.[0-3])([.-].*)?");
+  private static final String OLDEST = "1.18";
+  private static final String NEWEST_TRIED = "2.3";
+  private static final Pattern NUMBERED = Pattern.compile("\\d{1,3}\\.\\d{1,3}([.-].*)?");
 
   private static volatile @Nullable String current;
 
@@ -20,7 +23,7 @@ public final class FlinkVersion {
   /**
    * Checks the classpath.
    *
-   * @throws SetupException if Flink is missing or of another version
+   * @throws SetupException if Flink is missing or too old
    */
   public static void require() {
     require(current());
@@ -28,7 +31,12 @@ public final class FlinkVersion {
 
   /** Whether the project's Flink is a minor version such as {@code 2.1}, or a later one. */
   public static boolean isAtLeast(String minor) {
-    return order(current()) >= order(minor);
+    return isAtLeast(current(), minor);
+  }
+
+  /** The same, of any version. */
+  public static boolean isAtLeast(String version, String minor) {
+    return order(version) >= order(minor);
   }
 
   /** The project's version of Flink, such as {@code 2.3.0}. */
@@ -66,9 +74,25 @@ public final class FlinkVersion {
   }
 
   static void require(String version) {
-    if (!SUPPORTED.matcher(version).matches()) {
+    if (!NUMBERED.matcher(version).matches() || order(version) < order(OLDEST)) {
       throw new SetupException(
-          "The project has Flink " + version + ", and flink-verify supports Flink 1.20 to 2.3.");
+          "The project has Flink "
+              + version
+              + ", and flink-verify needs Flink "
+              + OLDEST
+              + " or later.");
     }
+  }
+
+  /** What to tell the user of a version that is newer than any that the adapter was written for. */
+  public static Optional<String> notice(String version) {
+    return order(version) > order(NEWEST_TRIED)
+        ? Optional.of(
+            "Flink "
+                + version
+                + " is newer than "
+                + NEWEST_TRIED
+                + ", the last that this flink-verify was tested with. It has all the private names that flink-verify looks up, so the tests ran.")
+        : Optional.empty();
   }
 }

@@ -14,10 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
@@ -76,18 +74,26 @@ public final class Graphs {
   private static final FlinkField<WatermarkStrategy<?>> ALIGNED_STRATEGY =
       FlinkClass.flink("api.common.eventtime.WatermarksWithWatermarkAlignment").field("strategy");
   private static final FlinkField<Object> GENERATOR =
-      FlinkClass.of(DataGeneratorSource.class).field("generatorFunction");
+      Sequences.GENERATOR.since("1.19").field("generatorFunction");
   private static final FlinkClass HOLDS_ELEMENTS =
       FlinkClass.moved(
               "streaming.api.functions.source.FromElementsFunction",
               "2.0",
               "streaming.api.functions.source.legacy.FromElementsFunction")
-          .or(FlinkClass.flink("connector.datagen.functions.FromElementsGeneratorFunction"));
+          .or(
+              FlinkClass.flink("connector.datagen.functions.FromElementsGeneratorFunction")
+                  .since("1.19"));
   private static final FlinkField<String> ACCUMULATOR =
       FlinkClass.flink("streaming.api.operators.collect.CollectSinkFunction")
           .field("accumulatorName");
+  private static final FlinkClass STATEFUL_SINK =
+      FlinkClass.moved(
+          "api.connector.sink2.StatefulSink", "1.19", "api.connector.sink2.SupportsWriterState");
   private static final FlinkClass COMMITTING_SINK =
-      FlinkClass.of(SupportsCommitter.class)
+      FlinkClass.moved(
+              "api.connector.sink2.TwoPhaseCommittingSink",
+              "1.19",
+              "api.connector.sink2.SupportsCommitter")
           .or(
               FlinkClass.moved(
                   "streaming.api.functions.sink.TwoPhaseCommitSinkFunction",
@@ -157,6 +163,11 @@ public final class Graphs {
     return sink != null && COMMITTING_SINK.isInstance(sink) && !KafkaConnector.promisesLess(sink);
   }
 
+  /** Whether a sink's writers put state into checkpoints. */
+  public static boolean storesWriterState(@Nullable Object sink) {
+    return STATEFUL_SINK.isInstance(sink);
+  }
+
   /** The watermark strategy that a source or an assigner was given. */
   @SuppressWarnings("unchecked")
   public static @Nullable WatermarkStrategy<Object> strategy(Object factoryOrTransformation) {
@@ -213,7 +224,7 @@ public final class Graphs {
 
   /** Whether a source makes up its records, as only a test's does. */
   public static boolean isMadeUp(Object source) {
-    return isInMemory(source) || GENERATOR.isIn(source);
+    return isInMemory(source) || Sequences.GENERATOR.isInstance(source);
   }
 
   /** The accumulator in which a collecting iterator expects the last results. */

@@ -47,6 +47,10 @@ public final class Operators {
       SOURCE.or(ASSIGNER).field("watermarkStrategy");
   private static final FlinkField<TimestampsAndWatermarks<?>> EVENT_TIME =
       SOURCE.field("eventTimeLogic");
+  private static final FlinkMethod<Object> EMIT_WATERMARK =
+      FlinkClass.flink("streaming.api.operators.source.ProgressiveTimestampsAndWatermarks")
+          .method(
+              FlinkVersion.isAtLeast("1.19") ? "emitImmediateWatermark" : "triggerPeriodicEmit", 1);
   private static final FlinkField<FunctionWithException<Object, SourceReader<Object, ?>, Exception>>
       READER_FACTORY = SOURCE.field("readerFactory");
   private static final FlinkField<SourceReader<Object, ?>> READER = SOURCE.field("sourceReader");
@@ -154,7 +158,10 @@ public final class Operators {
   /** Asks an operator's generators for a watermark, which its own timer does only in real time. */
   public static void emitPeriodicWatermark(Object operator) {
     if (SOURCE.isInstance(operator)) {
-      EVENT_TIME.get(operator).emitImmediateWatermark(System.currentTimeMillis());
+      Object logic = EVENT_TIME.get(operator);
+      if (EMIT_WATERMARK.isIn(logic)) {
+        EMIT_WATERMARK.call(logic, System.currentTimeMillis());
+      }
     } else if (ASSIGNER.isInstance(operator)) {
       GENERATOR.get(operator).onPeriodicEmit(WATERMARK_OUTPUT.get(operator));
     }

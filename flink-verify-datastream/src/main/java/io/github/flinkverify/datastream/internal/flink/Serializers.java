@@ -13,9 +13,12 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.typeutils.runtime.PojoSerializer;
 import org.apache.flink.api.java.typeutils.runtime.kryo.KryoSerializer;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a serializer is made of, which only its private fields tell. */
@@ -25,6 +28,8 @@ public final class Serializers {
       FlinkClass.of(KryoSerializer.class).field("type");
   private static final FlinkField<Class<?>> POJO_TYPE =
       FlinkClass.of(PojoSerializer.class).field("clazz");
+  private static final FlinkClass KRYO_FAILURE =
+      FlinkClass.named("com.esotericsoftware.kryo.KryoException");
   private static final Set<Class<?>> VALUE_CLASSES =
       Set.of(
           String.class,
@@ -41,6 +46,16 @@ public final class Serializers {
           UUID.class);
 
   private Serializers() {}
+
+  /**
+   * The serializer that a job gives a type. Its options have had a class of their own since 1.19.
+   */
+  @SuppressWarnings("deprecation")
+  public static <T> TypeSerializer<T> of(TypeInformation<T> type, ExecutionConfig config) {
+    return FlinkVersion.isAtLeast("1.19")
+        ? type.createSerializer(config.getSerializerConfig())
+        : type.createSerializer(config);
+  }
 
   /** Whether no value of a type can be changed. Flink says so of no record class. */
   public static boolean isImmutable(TypeSerializer<?> serializer) {
@@ -95,6 +110,13 @@ public final class Serializers {
         || type.isEnum()
         || VALUE_CLASSES.contains(type)
         || (!type.isArray() && type.getPackageName().equals("java.time"));
+  }
+
+  /** Whether Kryo is among the causes of a job's failure. */
+  public static boolean isKryoFailure(Throwable failure, ClassLoader loader) {
+    return ExceptionUtils.findSerializedThrowable(
+            failure, KRYO_FAILURE.type().asSubclass(Throwable.class), loader)
+        .isPresent();
   }
 
   /** The classes within a type that fall back to Kryo. */

@@ -4,6 +4,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.CompositeTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.java.typeutils.runtime.PojoSerializerSnapshot;
 import org.apache.flink.util.LinkedOptionalMap;
@@ -19,6 +21,18 @@ public final class StoredTypes {
           .field("fieldSerializerSnapshots");
 
   private StoredTypes() {}
+
+  /**
+   * Whether today's serializer can read a stored type. Before 1.19 it was for the stored one to
+   * say.
+   */
+  @SuppressWarnings("deprecation")
+  public static <T> TypeSerializerSchemaCompatibility<T> fit(
+      TypeSerializerSnapshot<T> stored, TypeSerializer<T> today) {
+    return FlinkVersion.isAtLeast("1.19")
+        ? today.snapshotConfiguration().resolveSchemaCompatibility(stored)
+        : stored.resolveSchemaCompatibility(today);
+  }
 
   /** The kind of serializer of each field within a type, by the field's path. */
   public static Map<String, Class<?>> fields(TypeSerializerSnapshot<?> type) {

@@ -128,7 +128,7 @@ public final class Tasks {
    */
   public static List<RecordWriter<?>> tapOutputs(StreamTask<?, ?> task, IntConsumer written) {
     RecordWriterDelegate<?> delegate = WRITERS.get(task);
-    int subtask = task.getEnvironment().getTaskInfo().getIndexOfThisSubtask();
+    int subtask = Subtask.of(task).index();
     List<RecordWriter<?>> writers = new ArrayList<>();
     for (int i = 0; i < task.getEnvironment().getAllWriters().length; i++) {
       RecordWriter<?> writer = delegate.getRecordWriter(i);

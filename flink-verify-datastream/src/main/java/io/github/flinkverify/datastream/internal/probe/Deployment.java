@@ -1,6 +1,7 @@
 package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.Subtask;
 import io.github.flinkverify.datastream.internal.flink.TaskFailures;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
 import io.github.flinkverify.datastream.internal.pace.SourcePacer;
@@ -22,7 +23,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
@@ -251,17 +251,16 @@ public final class Deployment {
     return tasks.computeIfAbsent(
         task,
         it -> {
-          TaskInfo info = task.getEnvironment().getTaskInfo();
-          if (!started.add(
-              List.of(task.getEnvironment().getJobVertexId(), info.getIndexOfThisSubtask()))) {
+          Subtask info = Subtask.of(task);
+          if (!started.add(List.of(task.getEnvironment().getJobVertexId(), info.index()))) {
             // What was on the channels is gone, so the job would never seem to drain.
             failedOver = true;
-            failedAttempts.add(info.getAttemptNumber() - 1);
+            failedAttempts.add(info.attempt() - 1);
             pacer.giveUp();
             disturbed.complete(null);
           }
-          latestAttempt.accumulateAndGet(info.getAttemptNumber(), Math::max);
-          TaskFailures.whenFailed(task, cause -> taskFailed(info.getAttemptNumber(), cause));
+          latestAttempt.accumulateAndGet(info.attempt(), Math::max);
+          TaskFailures.whenFailed(task, cause -> taskFailed(info.attempt(), cause));
           return new TaskProbe(this, task);
         });
   }

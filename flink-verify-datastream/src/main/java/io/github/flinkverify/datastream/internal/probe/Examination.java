@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.util.function.RunnableWithException;
 
 /**
@@ -102,7 +101,7 @@ public final class Examination {
     Node node = probe.node();
     Settings settings = probe.settings();
     boolean connector =
-        node.isSource() ? heldState : Graphs.sink(node.factory()) instanceof SupportsWriterState;
+        node.isSource() ? heldState : Graphs.storesWriterState(Graphs.sink(node.factory()));
     if (connector
         && node.runsUsersCode()
         && (settings.depth() == Depth.QUICK

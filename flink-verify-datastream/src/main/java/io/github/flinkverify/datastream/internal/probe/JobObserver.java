@@ -17,7 +17,6 @@ import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a job's probes saw into core's terms. */
@@ -147,7 +146,7 @@ public final class JobObserver {
               first.config().getTypeSerializerOut(first.loader()));
     }
     Object sink = Graphs.sink(node.factory());
-    return !seen.states().isEmpty() || sink instanceof SupportsWriterState || Graphs.commits(sink);
+    return !seen.states().isEmpty() || Graphs.storesWriterState(sink) || Graphs.commits(sink);
   }
 
   private static Lateness.@Nullable Terms lateTerms(JobProbe job, Node node) {

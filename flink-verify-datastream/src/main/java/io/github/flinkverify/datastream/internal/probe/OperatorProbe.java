@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.ForStTables;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
+import io.github.flinkverify.datastream.internal.flink.OperatorParameters;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -109,7 +110,7 @@ public final class OperatorProbe {
         node.isOrigin()
             ? new OriginTap(this, parameters, chained)
             : new OutputTap(this, parameters, chained);
-    requests = new RequestWatch(this, parameters.getMailboxExecutor());
+    requests = new RequestWatch(this, OperatorParameters.mailbox(parameters));
   }
 
   /** Flink's own operator object. */

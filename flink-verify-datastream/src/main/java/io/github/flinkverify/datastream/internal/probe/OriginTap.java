@@ -116,7 +116,8 @@ public final class OriginTap extends OutputTap {
         !job.request().condition().has(Condition.Change.UNPACED)
             && Operators.changeStrategy(
                 probe.operator(),
-                strategy -> new EagerStrategy(strategy, periodic, this::newStream));
+                strategy ->
+                    new EagerStrategy(strategy, periodic, probe.task().clock(), this::newStream));
     if (probe.node().role() == Node.Role.SOURCE
         && job.isDisrupted()
         && probe.node().runsUsersCode()) {

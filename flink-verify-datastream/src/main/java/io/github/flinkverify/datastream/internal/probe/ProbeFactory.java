@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.probe;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internal.flink.OperatorParameters;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.output.CollectingSink;
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -79,20 +80,14 @@ public final class ProbeFactory
                     probe.node().isOrigin()
                         ? requireNonNull(time)
                         : task.notingTimers(requireNonNull(time)));
-    MailboxExecutor mailbox =
-        async ? task.settlingAfter(given.getMailboxExecutor()) : given.getMailboxExecutor();
+    MailboxExecutor own = OperatorParameters.mailbox(given);
+    MailboxExecutor mailbox = async ? task.settlingAfter(own) : own;
     Operators.giveMailbox(factory, mailbox);
     if (factory instanceof ProcessingTimeServiceAware aware) {
       aware.setProcessingTimeService(clock);
     }
     return factory.createStreamOperator(
-        new StreamOperatorParameters<>(
-            given.getContainingTask(),
-            given.getStreamConfig(),
-            probe.tap().output(),
-            () -> clock,
-            given.getOperatorEventDispatcher(),
-            mailbox));
+        OperatorParameters.with(given, probe.tap().output(), () -> clock, mailbox));
   }
 
   @Override

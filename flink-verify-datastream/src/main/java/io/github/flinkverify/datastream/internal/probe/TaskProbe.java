@@ -4,6 +4,7 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.CheckpointTiming;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.Operators;
+import io.github.flinkverify.datastream.internal.flink.Subtask;
 import io.github.flinkverify.datastream.internal.flink.TaskFailures;
 import io.github.flinkverify.datastream.internal.flink.Tasks;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
@@ -41,6 +42,7 @@ public final class TaskProbe {
 
   private final Deployment deployment;
   private final StreamTask<?, ?> task;
+  private final Subtask place;
   private final MailboxExecutor mailbox;
   private final InFlight.Account account;
   private final List<RecordWriter<?>> writers;
@@ -59,6 +61,7 @@ public final class TaskProbe {
   TaskProbe(Deployment deployment, StreamTask<?, ?> task) {
     this.deployment = deployment;
     this.task = task;
+    place = Subtask.of(task);
     mailbox = task.getMailboxExecutorFactory().createExecutor(TaskMailbox.MIN_PRIORITY);
     account = deployment.inFlight().new Account();
     clock = new TaskClock(this, job().clock());
@@ -152,7 +155,7 @@ public final class TaskProbe {
 
   /** The number of key groups that its state is spread over. */
   public int maxParallelism() {
-    return task.getEnvironment().getTaskInfo().getMaxNumberOfParallelSubtasks();
+    return place.maxParallelism();
   }
 
   /** The label of its first operator, if it ended with an exception of its own. */
@@ -191,7 +194,7 @@ public final class TaskProbe {
   }
 
   int subtask() {
-    return task.getEnvironment().getTaskInfo().getIndexOfThisSubtask();
+    return place.index();
   }
 
   /** Whether its real work is over, so that nothing it emits may go anywhere. */

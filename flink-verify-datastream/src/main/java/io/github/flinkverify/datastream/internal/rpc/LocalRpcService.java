@@ -74,6 +74,11 @@ final class LocalRpcService implements RpcService, Clusters.Host {
   @Override
   public <C extends RpcEndpoint & RpcGateway> RpcServer startServer(
       C target, Map<String, String> loggingContext) {
+    return startServer(target);
+  }
+
+  /** This is the interface's method before Flink 1.20. */
+  public <C extends RpcEndpoint & RpcGateway> RpcServer startServer(C target) {
     Endpoint endpoint = new Endpoint(target, getAddress(), pool, timer);
     List<Class<?>> types =
         new ArrayList<>(RpcUtils.extractImplementedRpcGateways(target.getClass()));

@@ -6,12 +6,14 @@ import io.github.flinkverify.spi.Engine;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.Settings;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Flink, as core sees it. */
 public final class FlinkEngine implements Engine {
 
+  private final AtomicBoolean toldOfVersion = new AtomicBoolean();
   private @Nullable SharedCluster cluster;
 
   @Override
@@ -29,7 +31,7 @@ public final class FlinkEngine implements Engine {
   public Run open(RunRequest request) {
     SharedCluster shared = cluster();
     shared.tidy();
-    return new FlinkRun(request, () -> shared.get(request.settings()));
+    return new FlinkRun(request, () -> shared.get(request.settings()), toldOfVersion);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.run;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.datastream.internal.cluster.Cluster;
+import io.github.flinkverify.datastream.internal.flink.FlinkVersion;
 import io.github.flinkverify.spi.Run;
 import io.github.flinkverify.spi.RunRequest;
 import io.github.flinkverify.spi.SetupException;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -31,6 +33,7 @@ public final class FlinkRun implements Run {
 
   private final RunRequest request;
   private final Supplier<CompletableFuture<Cluster>> shared;
+  private final AtomicBoolean toldOfVersion;
   private final StartedJobs started;
   private final List<WatchedJob> jobs;
   private final Set<String> notices = new CopyOnWriteArraySet<>();
@@ -43,7 +46,11 @@ public final class FlinkRun implements Run {
   private volatile boolean hasEnvironment;
   private volatile boolean finished;
 
-  FlinkRun(RunRequest request, Supplier<CompletableFuture<Cluster>> shared) {
+  FlinkRun(
+      RunRequest request,
+      Supplier<CompletableFuture<Cluster>> shared,
+      AtomicBoolean toldOfVersion) {
+    this.toldOfVersion = toldOfVersion;
     this.request = request;
     this.shared = shared;
     started = new StartedJobs(request);
@@ -166,6 +173,9 @@ public final class FlinkRun implements Run {
   @Override
   public Observation finish() {
     finished = true;
+    if (!jobs.isEmpty() && !toldOfVersion.getAndSet(true)) {
+      FlinkVersion.notice(FlinkVersion.current()).ifPresent(this::note);
+    }
 
     return started
         .finish()

@@ -7,6 +7,7 @@ import io.github.flinkverify.datastream.internal.cluster.Cluster;
 import io.github.flinkverify.datastream.internal.configuration.Reviews;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.JobClassLoaders;
+import io.github.flinkverify.datastream.internal.flink.JobOptions;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Layout;
 import io.github.flinkverify.datastream.internal.probe.JobObserver;
@@ -209,8 +210,7 @@ public final class StartedJobs {
       options.setString("restart-strategy.type", "none");
     }
     if (observed != null) {
-      graph.getJobConfiguration().addAll(options);
-      graph.getExecutionConfig().configure(options, loader);
+      JobOptions.set(graph, options, loader);
     }
     if (condition.baseline() != null) {
       Graphs.nameTestSources(graph);

@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.script;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
@@ -197,7 +198,7 @@ public final class ScriptedInput<T> {
         ordered ? 1 : chosenPartitions == 0 ? environment.getParallelism() : chosenPartitions;
     stream.getTransformation().setParallelism(count);
     IntStream.range(0, count).forEach(index -> partitions.add(new Partition()));
-    serializer = stream.getType().createSerializer(environment.getConfig().getSerializerConfig());
+    serializer = Serializers.of(stream.getType(), environment.getConfig());
     return ordered;
   }
 

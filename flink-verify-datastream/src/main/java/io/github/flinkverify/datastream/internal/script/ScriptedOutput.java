@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.script;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
 import io.github.flinkverify.datastream.internal.output.CollectingSink;
@@ -76,7 +77,7 @@ public final class ScriptedOutput<T> {
     }
     sink.setParallelism(
         merged ? 1 : input.getParallelism(), merged || input.isParallelismConfigured());
-    serializer = type.createSerializer(environment.getConfig().getSerializerConfig());
+    serializer = Serializers.of(type, environment.getConfig());
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.github.flinkverify.datastream.internal.state;
 
 import io.github.flinkverify.datastream.internal.flink.States;
+import io.github.flinkverify.datastream.internal.flink.TtlClocks;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Expiry {
   /** A keyed state's time to live in milliseconds, or 0. */
   public static long ttl(Object operator, String state) {
     StateTtlConfig config = States.ttl(operator, state);
-    return config == null ? 0 : config.getTimeToLive().toMillis();
+    return config == null ? 0 : TtlClocks.millis(config);
   }
 
   public static void purge(Object operator, long now) {

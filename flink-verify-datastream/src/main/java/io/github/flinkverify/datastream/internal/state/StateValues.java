@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkverify.datastream.internal.flink.AsyncStates;
 import io.github.flinkverify.datastream.internal.flink.ForStTables;
 import io.github.flinkverify.datastream.internal.flink.States;
+import io.github.flinkverify.datastream.internal.flink.Subtask;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +15,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.AggregatingState;
 import org.apache.flink.api.common.state.AppendingState;
 import org.apache.flink.api.common.state.ListState;
@@ -142,14 +142,14 @@ public final class StateValues {
   }
 
   private static boolean owns(Object operator, Object key) {
-    TaskInfo task =
-        (operator instanceof AbstractStreamOperatorV2<?> v2
+    Subtask task =
+        Subtask.of(
+            operator instanceof AbstractStreamOperatorV2<?> v2
                 ? v2.getRuntimeContext()
-                : ((AbstractStreamOperator<?>) operator).getRuntimeContext())
-            .getTaskInfo();
-    return task.getIndexOfThisSubtask()
+                : ((AbstractStreamOperator<?>) operator).getRuntimeContext());
+    return task.index()
         == KeyGroupRangeAssignment.assignKeyToParallelOperator(
-            key, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks());
+            key, task.maxParallelism(), task.parallelism());
   }
 
   private static @Nullable Object read(InternalKvState<Object, Object, Object> state)

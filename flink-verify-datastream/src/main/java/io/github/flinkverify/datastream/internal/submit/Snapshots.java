@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.submit;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.CheckpointTiming;
+import io.github.flinkverify.datastream.internal.flink.JobOptions;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
 import io.github.flinkverify.internal.system.Folders;
@@ -23,7 +24,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.checkpoint.CheckpointException;
@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 /** Takes checkpoints and savepoints of a quiet job, on disk. */
 public final class Snapshots {
   private static final long RETRY_NANOS = 500_000;
-  private static final String DIRECTORY = "execution.checkpointing.dir";
 
   private final SubmittedJob job;
   private final Set<Path> folders = ConcurrentHashMap.newKeySet();
@@ -61,15 +60,7 @@ public final class Snapshots {
   public void keepOnDisk() {
     JobGraph graph = job.probe().plan().graph();
     CheckpointTiming.retain(graph);
-    // A test may look at the checkpoints in a folder of its own.
-    if (!graph.isCheckpointingEnabled()
-        || graph
-            .getJobConfiguration()
-            .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-            .isEmpty()) {
-      graph.getJobConfiguration().setString(DIRECTORY, path(scratch));
-    }
-    graph.getJobConfiguration().set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem");
+    JobOptions.checkpointToFiles(graph, path(scratch));
   }
 
   /** Takes a checkpoint, and returns its path, or null if the job ended first. */
@@ -100,12 +91,13 @@ public final class Snapshots {
   /** What starts a new job from a checkpoint, which that job may then build on. */
   public SavepointRestoreSettings resuming(String checkpoint) {
     folders.add(requireNonNull(folder(checkpoint).getParent()));
+    // These are the names that every version knows.
     return SavepointRestoreSettings.fromConfiguration(
         Configuration.fromMap(
             Map.of(
-                "execution.state-recovery.path",
+                "execution.savepoint.path",
                 checkpoint,
-                "execution.state-recovery.claim-mode",
+                "execution.savepoint-restore-mode",
                 "CLAIM")));
   }
 

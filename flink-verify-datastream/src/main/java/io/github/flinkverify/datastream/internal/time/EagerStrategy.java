@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.time;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internal.flink.IdleTimeouts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.util.clock.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** A job's own watermark strategy, asked for its watermark after every record. */
@@ -40,6 +42,7 @@ public final class EagerStrategy implements WatermarkStrategy<Object> {
 
   private final WatermarkStrategy<Object> strategy;
   private final boolean periodic;
+  private final transient Clock clock;
   private final transient Supplier<WatermarkedStream> watermarkedStreams;
 
   /**
@@ -51,7 +54,9 @@ public final class EagerStrategy implements WatermarkStrategy<Object> {
   public EagerStrategy(
       WatermarkStrategy<Object> strategy,
       boolean periodic,
+      Clock clock,
       Supplier<WatermarkedStream> watermarkedStreams) {
+    this.clock = clock;
     this.strategy = strategy;
     this.periodic = periodic;
     this.watermarkedStreams = watermarkedStreams;
@@ -69,6 +74,7 @@ public final class EagerStrategy implements WatermarkStrategy<Object> {
     if (own instanceof NoWatermarksGenerator) {
       return own;
     }
+    IdleTimeouts.use(own, clock);
     Generator generator = new Generator(own, watermarkedStreams.get(), periodic);
     if (MARKS_IDLE.get(own.getClass())) {
       generator.watermarked.canIdle();

@@ -1,11 +1,11 @@
 package io.github.flinkverify.datastream.internal.time;
 
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
+import io.github.flinkverify.datastream.internal.flink.TtlClocks;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 import org.apache.flink.runtime.state.StateBackend;
-import org.apache.flink.runtime.state.ttl.TtlTimeProvider;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.jspecify.annotations.Nullable;
 
@@ -56,22 +56,8 @@ public final class TaskClock extends org.apache.flink.util.clock.Clock {
   }
 
   /** Puts the time to live of a backend's states on this clock. */
-  @SuppressWarnings("unchecked")
   public StateBackend serve(StateBackend backend) {
-    TtlTimeProvider ttl = this::absoluteTimeMillis;
-    Forwarding.Interceptor create =
-        (arguments, original) ->
-            original.call(
-                new Object[] {
-                  Forwarding.wrap(
-                      StateBackend.KeyedStateBackendParameters.class,
-                      (StateBackend.KeyedStateBackendParameters<Object>) arguments[0],
-                      Map.of("getTtlTimeProvider", (none, real) -> ttl))
-                });
-    return Forwarding.wrap(
-        StateBackend.class,
-        backend,
-        Map.of("createKeyedStateBackend", create, "createAsyncKeyedStateBackend", create));
+    return TtlClocks.use(backend, this::absoluteTimeMillis);
   }
 
   @Override

@@ -19,7 +19,6 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Meter;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.binary.BinaryRowData;
-import org.apache.flink.table.runtime.operators.window.tvf.combines.RecordsCombiner;
 import org.apache.flink.table.runtime.util.WindowKey;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +62,9 @@ public final class Drops {
   private static final FlinkField<KeySelector<RowData, RowData>> GROUP_KEY =
       SqlKinds.LOCAL_PHASE.field("keySelector");
   private static final FlinkField<Object> BUFFER = SqlKinds.LOCAL_PHASE.field("windowBuffer");
-  private static final FlinkField<RecordsCombiner> COMBINER =
+  private static final FlinkClass COMBINING =
+      SqlKinds.windows("combines.RecordsCombiner", "tvf.combines.RecordsCombiner");
+  private static final FlinkField<Object> COMBINER =
       sql("aggregate.window.buffers.RecordsWindowBuffer").field("combineFunction");
 
   // Up to 2.2 a process table function drops every late row. Since then only its ORDER BY does.
@@ -186,8 +187,9 @@ public final class Drops {
               };
           return original.call(new Object[] {slice, counting});
         };
-    RecordsCombiner own = COMBINER.get(buffer);
-    COMBINER.set(buffer, Forwarding.wrap(RecordsCombiner.class, own, Map.of("combine", combine)));
+    @SuppressWarnings("unchecked")
+    Class<Object> type = (Class<Object>) COMBINING.type();
+    COMBINER.set(buffer, Forwarding.wrap(type, COMBINER.get(buffer), Map.of("combine", combine)));
   }
 
   /** Hears of partial results. */

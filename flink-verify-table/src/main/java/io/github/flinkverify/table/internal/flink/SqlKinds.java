@@ -36,13 +36,16 @@ public final class SqlKinds {
           .or(TEMPORAL_JOIN)
           .or(sql("rank.async.AsyncStateAppendOnlyTopNFunction").since("2.0"));
 
+  static final FlinkClass ASYNC_WINDOW_AGGREGATION =
+      sql("window.async.tvf.common.AsyncStateWindowAggOperator").since("2.0");
   static final FlinkClass LOCAL_PHASE = sql("aggregate.window.LocalSlicingWindowAggOperator");
   static final FlinkClass WINDOW_AGGREGATION =
-      sql("window.tvf.common.WindowAggOperator")
-          .or(sql("window.async.tvf.common.AsyncStateWindowAggOperator").since("2.0"));
-  static final FlinkClass GROUP_WINDOW = sql("window.groupwindow.operator.WindowOperator");
+      windows("slicing.SlicingWindowOperator", "tvf.common.WindowAggOperator")
+          .or(ASYNC_WINDOW_AGGREGATION);
+  static final FlinkClass GROUP_WINDOW =
+      windows("WindowOperator", "groupwindow.operator.WindowOperator");
   static final FlinkClass SESSION_FUNCTION =
-      sql("window.tvf.operator.UnalignedWindowTableFunctionOperator");
+      sql("window.tvf.operator.UnalignedWindowTableFunctionOperator").since("1.19");
   static final FlinkClass WINDOW_JOIN =
       sql("join.window.WindowJoinOperator")
           .or(sql("join.window.asyncprocessing.AsyncStateWindowJoinOperator").since("2.0"));
@@ -93,6 +96,11 @@ public final class SqlKinds {
     return TimeColumns.isInProcessingTime(operator)
         || ((GROUP_WINDOW.isInstance(operator) || SESSION_FUNCTION.isInstance(operator))
             && TimeColumns.eventTime(operator, 0) == null);
+  }
+
+  /** A class of the window package, by its names before and since Flink 1.19. */
+  static FlinkClass windows(String before, String since) {
+    return sql("window." + before).before("1.19").or(sql("window." + since).since("1.19"));
   }
 
   private static FlinkClass any(String... names) {

@@ -9,6 +9,11 @@ public final class TableNames implements FlinkNames.Extension {
   @Override
   public List<Class<?>> declaring() {
     return List.of(
-        Drops.class, Planned.class, PushedWatermarks.class, SqlKinds.class, TimeColumns.class);
+        Drops.class,
+        Slices.class,
+        Planned.class,
+        PushedWatermarks.class,
+        SqlKinds.class,
+        TimeColumns.class);
   }
 }

@@ -6,27 +6,33 @@ import io.github.flinkverify.datastream.internal.flink.FlinkClass;
 import io.github.flinkverify.datastream.internal.flink.FlinkField;
 import java.time.ZoneId;
 import java.util.List;
-import org.apache.flink.table.runtime.operators.window.tvf.slicing.SliceAssigner;
 import org.jspecify.annotations.Nullable;
 
 /** Where the planner's operators find a row's time. */
 final class TimeColumns {
 
+  private static final FlinkClass OLD_SLICING =
+      sql("aggregate.window.processors.AbstractWindowAggProcessor").before("1.19");
   private static final FlinkField<Boolean> IN_EVENT_TIME =
-      SqlKinds.WINDOW_AGGREGATION.field("isEventTime");
+      sql("window.tvf.common.WindowAggOperator")
+          .since("1.19")
+          .or(SqlKinds.ASYNC_WINDOW_AGGREGATION)
+          .or(OLD_SLICING)
+          .field("isEventTime");
   private static final FlinkField<Object> PROCESSOR =
       SqlKinds.WINDOW_AGGREGATION.field("windowProcessor");
 
   private static final FlinkClass SLICING =
-      renamed("aggregate.window.processors.AbstractSlice%sWindowAggProcessor")
+      renamed("aggregate.window.processors.AbstractSlice%sWindowAggProcessor", "1.19")
+          .or(OLD_SLICING)
           .or(
               sql("aggregate.asyncwindow.processors.AbstractAsyncStateSliceWindowAggProcessor")
                   .since("2.0"));
   private static final FlinkClass UNSLICING =
-      renamed("aggregate.window.processors.Unslice%sWindowAggProcessor");
+      renamed("aggregate.window.processors.Unslice%sWindowAggProcessor", "1.19");
   private static final FlinkClass RANKING =
-      renamed("rank.window.processors.%sWindowRankProcessor")
-          .or(renamed("deduplicate.window.processors.RowTime%sWindowDeduplicateProcessor"));
+      renamed("rank.window.processors.%sWindowRankProcessor", "1.18")
+          .or(renamed("deduplicate.window.processors.RowTime%sWindowDeduplicateProcessor", "1.18"));
   private static final FlinkField<Object> SLICES =
       SLICING.or(SqlKinds.LOCAL_PHASE).field("sliceAssigner");
   private static final FlinkField<Object> SESSIONS = UNSLICING.field("unsliceAssigner");
@@ -35,8 +41,10 @@ final class TimeColumns {
   private static final FlinkField<ZoneId> LOCAL_ZONE = SqlKinds.LOCAL_PHASE.field("shiftTimezone");
 
   private static final FlinkField<Integer> ROWTIME =
-      sql("window.tvf.slicing.SliceAssigners$AbstractSliceAssigner")
-          .or(sql("window.tvf.unslicing.UnsliceAssigners$SessionUnsliceAssigner"))
+      SqlKinds.windows(
+              "slicing.SliceAssigners$AbstractSliceAssigner",
+              "tvf.slicing.SliceAssigners$AbstractSliceAssigner")
+          .or(sql("window.tvf.unslicing.UnsliceAssigners$SessionUnsliceAssigner").since("1.19"))
           .or(SqlKinds.GROUP_WINDOW)
           .or(SqlKinds.SESSION_FUNCTION)
           .or(SqlKinds.FIRST_ROW)
@@ -53,7 +61,7 @@ final class TimeColumns {
       SqlKinds.TEMPORAL_JOIN.field("rightTimeAttribute");
   private static final FlinkField<Integer> WINDOW_END =
       RANKING
-          .or(sql("window.tvf.unslicing.UnsliceAssigners$WindowedUnsliceAssigner"))
+          .or(sql("window.tvf.unslicing.UnsliceAssigners$WindowedUnsliceAssigner").since("1.19"))
           .field("windowEndIndex");
   private static final FlinkField<Integer> WINDOW_LEFT =
       SqlKinds.WINDOW_JOIN.field("leftWindowEndIndex");
@@ -63,12 +71,14 @@ final class TimeColumns {
   private TimeColumns() {}
 
   static boolean isInProcessingTime(Object operator) {
-    return Boolean.FALSE.equals(IN_EVENT_TIME.ifIn(operator));
+    return Boolean.FALSE.equals(
+        IN_EVENT_TIME.ifIn(IN_EVENT_TIME.isIn(operator) ? operator : PROCESSOR.ifIn(operator)));
   }
 
   /** What cuts the operator's windows into slices, if anything does. */
-  static @Nullable SliceAssigner slices(Object operator) {
-    return (SliceAssigner) SLICES.ifIn(logic(operator));
+  static @Nullable Slices slices(Object operator) {
+    Object assigner = SLICES.ifIn(logic(operator));
+    return assigner == null ? null : new Slices(assigner);
   }
 
   /** The column with an input's event time, if the operator reads one. */
@@ -106,8 +116,9 @@ final class TimeColumns {
   }
 
   // Flink 2.0 put "SyncState" into the names of those that got an asynchronous twin.
-  private static FlinkClass renamed(String name) {
+  private static FlinkClass renamed(String name, String since) {
     return sql(name.replace("%s", ""))
+        .since(since)
         .before("2.0")
         .or(sql(name.replace("%s", "SyncState")).since("2.0"));
   }

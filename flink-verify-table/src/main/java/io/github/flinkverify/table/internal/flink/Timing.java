@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.time.ZoneId;
 import java.util.function.ToLongFunction;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.runtime.operators.window.tvf.common.ClockService;
-import org.apache.flink.table.runtime.operators.window.tvf.slicing.SliceAssigner;
 import org.apache.flink.table.runtime.util.TimeWindowUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +26,10 @@ public record Timing(ToLongFunction<RowData> time, @Nullable ToLongFunction<RowD
         SqlKinds.PROCESS_FUNCTION.isInstance(operator)
             ? Drops.guardedColumn(operator, input)
             : TimeColumns.eventTime(operator, input);
-    SliceAssigner slices = TimeColumns.slices(operator);
+    Slices slices = TimeColumns.slices(operator);
     if (slices != null) {
       ZoneId zone = TimeColumns.zone(operator);
-      ToLongFunction<RowData> deadline =
-          row -> closing(slices.getLastWindowEnd(sliceEnd(operator, row)), zone);
+      ToLongFunction<RowData> deadline = row -> closing(slices.lastWindowEnd(row), zone);
       return new Timing(column == null ? deadline : row -> InputRows.millis(row, column), deadline);
     }
     Integer end = TimeColumns.windowEnd(operator, input);
@@ -51,8 +48,7 @@ public record Timing(ToLongFunction<RowData> time, @Nullable ToLongFunction<RowD
 
   /** The end of the slice of a window that an aggregation puts a row in. */
   public static long sliceEnd(Object operator, RowData row) {
-    return requireNonNull(TimeColumns.slices(operator))
-        .assignSliceEnd(row, ClockService.ofSystem());
+    return requireNonNull(TimeColumns.slices(operator)).end(row);
   }
 
   private static long closing(long windowEnd, ZoneId zone) {

@@ -1,7 +1,7 @@
 package io.github.flinkverify.table.internal.script;
 
-import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.conversion.DataStructureConverter;
@@ -37,9 +37,11 @@ final class Conversion<F, T> extends RichMapFunction<F, T> {
     return external;
   }
 
+  // No form of open() is called by every version.
   @Override
-  public void open(OpenContext context) {
-    converter.open(getRuntimeContext().getUserCodeClassLoader());
+  public void setRuntimeContext(RuntimeContext context) {
+    super.setRuntimeContext(context);
+    converter.open(context.getUserCodeClassLoader());
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.github.flinkverify.table.internal.script;
 
+import io.github.flinkverify.table.internal.flink.Discarding;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.ProviderContext;
@@ -49,7 +49,7 @@ final class ScriptedSink
         DataStream<Row> rows = Conversion.toExternal(changes, columns.type());
         drain.add(rows);
         // The planner must be handed a sink.
-        DataStreamSink<Row> end = rows.sinkTo(new DiscardingSink<>()).name("end");
+        DataStreamSink<Row> end = Discarding.sink(rows).name("end");
         end.getTransformation().setParallelism(rows.getParallelism(), false);
         return end;
       }

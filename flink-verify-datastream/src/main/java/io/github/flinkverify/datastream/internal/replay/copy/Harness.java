@@ -1,12 +1,12 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
+import io.github.flinkverify.datastream.internal.flink.Subtask;
 import io.github.flinkverify.datastream.internal.flink.TtlClocks;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ScheduledFuture;
 import org.apache.flink.api.common.ExecutionConfig;
-import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 import org.apache.flink.runtime.checkpoint.TaskStateSnapshot;
@@ -50,13 +50,8 @@ public final class Harness implements AutoCloseable {
 
   /** Opens a task in the place of an observed operator's own. */
   Task taskLike(OperatorProbe observed, long now) throws Exception {
-    TaskInfo own = observed.task().task().getEnvironment().getTaskInfo();
-    return new Task(
-        now,
-        null,
-        own.getIndexOfThisSubtask(),
-        own.getNumberOfParallelSubtasks(),
-        own.getMaxNumberOfParallelSubtasks());
+    Subtask own = Subtask.of(observed.task().task());
+    return new Task(now, null, own.index(), own.parallelism(), own.maxParallelism());
   }
 
   @Override
