@@ -26,11 +26,15 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> sinks) {
 
   // Flink lets nobody stand in for these environments, so their job would really run.
-  private static final Map<String, String> OUT_OF_REACH =
+  private static final Map<String, List<String>> OUT_OF_REACH =
       Map.of(
-          "org.apache.flink.datastream.api.ExecutionEnvironment", "getInstance",
-          "org.apache.flink.api.java.ExecutionEnvironment", "getExecutionEnvironment",
-          "org.apache.flink.streaming.api.environment.StreamExecutionEnvironment", "<init>");
+          "org.apache.flink.datastream.api.ExecutionEnvironment", List.of("getInstance"),
+          "org.apache.flink.api.java.ExecutionEnvironment",
+              List.of(
+                  "getExecutionEnvironment", "createLocalEnvironment", "createRemoteEnvironment"),
+          "org.apache.flink.streaming.api.environment.StreamExecutionEnvironment",
+              List.of("<init>", "createRemoteEnvironment"),
+          "org.apache.flink.streaming.api.environment.RemoteStreamEnvironment", List.of("<init>"));
 
   /** A source or a sink, by the uid or name under which a script replaces it. */
   record End(String name, Class<?> type) {}
@@ -120,8 +124,8 @@ record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> 
   private static void requireInReach(Class<?> main) {
     Calls calls = Calls.from(main);
     OUT_OF_REACH.forEach(
-        (environment, method) -> {
-          if (calls.includeOf(environment, method)) {
+        (environment, methods) -> {
+          if (methods.stream().anyMatch(method -> calls.includeOf(environment, method))) {
             throw new SetupException(
                 main.getName()
                     + " makes its own "

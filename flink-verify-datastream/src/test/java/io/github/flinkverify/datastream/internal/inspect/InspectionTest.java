@@ -94,6 +94,8 @@ class InspectionTest {
   void refusesAMainThatItCannotRunOrStop() {
     assertThat(inspect(Mains.OwnEnvironment.class).failure())
         .hasMessageContaining("could not be kept from running");
+    assertThat(inspect(Mains.Remote.class).failure())
+        .hasMessageContaining("could not be kept from running");
     assertThat(inspect(Mains.class).failure()).hasMessageContaining("has no public static main");
     assertThat(inspect(Mains.Awkward.class).failure())
         .hasMessageContaining("flink-verify.arguments")

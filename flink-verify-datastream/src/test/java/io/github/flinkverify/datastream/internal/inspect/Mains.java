@@ -208,6 +208,14 @@ final class Mains {
     }
   }
 
+  static final class Remote {
+    public static void main(String[] arguments) throws Exception {
+      StreamExecutionEnvironment.createRemoteEnvironment(
+              arguments[0], Integer.parseInt(arguments[1]))
+          .execute();
+    }
+  }
+
   /** Hands in a graph in the way that SQL's planner does. */
   static final class ReadyMade {
     public static void main(String[] arguments) throws Exception {
