@@ -9,6 +9,7 @@ import io.github.flinkverify.spi.observation.Evidence;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
@@ -101,7 +102,9 @@ record TypeChange(
             today.keySet().stream().filter(name -> !old.containsKey(name)), "is new", "are new")
         + sentence(
             old.keySet().stream()
-                .filter(name -> today.containsKey(name) && !old.get(name).equals(today.get(name))),
+                .filter(
+                    name ->
+                        today.containsKey(name) && !Objects.equals(old.get(name), today.get(name))),
             "has another type",
             "have other types");
   }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,7 +38,6 @@ public final class HeldRecords {
       if (!elements.isEmpty() && elements.stream().noneMatch(AutoCloseable.class::isInstance)) {
         Stream.of(
                 new ArrayList<>(),
-                new LinkedList<>(),
                 new ArrayDeque<>(),
                 new LinkedBlockingQueue<>(),
                 new LinkedHashSet<>(),

@@ -37,6 +37,9 @@ public final class SourceGate {
     /** How long it keeps its turn without emitting. */
     Duration grace();
 
+    /** Whether it will end, so that a silence is only slowness. */
+    boolean isBounded();
+
     /** Flushes and reports what its task has written. */
     void settle();
 
@@ -60,6 +63,7 @@ public final class SourceGate {
   long emitted;
   boolean holdsRecord;
   boolean parked;
+  boolean overtaken;
   boolean needsQuiet;
   CompletableFuture<Void> opened = CompletableFuture.completedFuture(null);
   private final SourcePacer pacer;

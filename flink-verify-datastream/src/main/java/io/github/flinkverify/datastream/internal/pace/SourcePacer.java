@@ -157,6 +157,7 @@ public final class SourcePacer {
     } else if (holder != null
         && lookingSince >= 0
         && now - lookingSince > holder.source.grace().toNanos()) {
+      holder.overtaken = sources > 1 && holder.source.isBounded();
       endTurn(holder, SourceGate.State.SILENT);
     } else {
       advance();
@@ -203,6 +204,8 @@ public final class SourcePacer {
       return false;
     }
     gate.credit = Math.max(0, gate.credit - 1);
+    // It had this record all along, so the clock has decided the order.
+    gaveUp |= gate.overtaken;
     gate.emitted++;
     emitted++;
     lookingSince = gate.source.checkpointLock() == null ? -1 : System.nanoTime();

@@ -52,6 +52,7 @@ final class SourceProbe implements SourceGate.Source {
   private boolean standingIn;
   private boolean replaying;
   private volatile boolean busy;
+  private volatile @Nullable Thread functionThread;
   private boolean polled;
   private volatile boolean ended;
   private volatile boolean holdingEnd;
@@ -106,6 +107,9 @@ final class SourceProbe implements SourceGate.Source {
   /** Holds a record back until its turn, and returns false if the job has had it already. */
   boolean admits(StreamRecord<Object> record) throws InterruptedException {
     busy = true;
+    if (lock != null && functionThread == null) {
+      functionThread = Thread.currentThread();
+    }
     // Whether a reader stores its position shows only at a checkpoint, so its records are kept
     // until then.
     if (log != null && positions != null && !replaying && (standingIn || !positions.hasMoved())) {
@@ -124,7 +128,8 @@ final class SourceProbe implements SourceGate.Source {
   }
 
   boolean isBusy() {
-    return busy && !ended;
+    Thread own = functionThread;
+    return !ended && (busy || (own != null && own.getState() == Thread.State.RUNNABLE));
   }
 
   /** Whether a last watermark now comes from the end of its input, and not from the job's code. */
@@ -244,6 +249,11 @@ final class SourceProbe implements SourceGate.Source {
         .condition()
         .departures()
         .contains(Condition.Departure.sourceLast(job.plan().sourceNumber(probe.node())));
+  }
+
+  @Override
+  public boolean isBounded() {
+    return fixedGrace != null;
   }
 
   @Override

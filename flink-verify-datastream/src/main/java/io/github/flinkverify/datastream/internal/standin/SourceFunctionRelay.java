@@ -7,6 +7,8 @@ import io.github.flinkverify.datastream.internal.flink.States;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -25,7 +27,7 @@ public final class SourceFunctionRelay implements InvocationHandler {
   private static final int MOST_AHEAD = 1_024;
 
   /** One call on the source's context. */
-  public record Emission(Method method, Object @Nullable [] arguments) {}
+  public record Emission(Method method, List<@Nullable Object> arguments) {}
 
   private final Object operator;
   private final Object function;
@@ -116,7 +118,7 @@ public final class SourceFunctionRelay implements InvocationHandler {
     try {
       for (Emission next = awaitNext(); next != null; next = awaitNext()) {
         synchronized (taskLock) {
-          call(next.method(), context, copied(next, copier).arguments());
+          call(next.method(), context, copied(next, copier).arguments().toArray());
           log.advance();
         }
         signal(() -> {});
@@ -168,8 +170,11 @@ public final class SourceFunctionRelay implements InvocationHandler {
     }
     if (!method.getName().equals("close")) {
       synchronized (serializer) {
-        Emission emission = copied(new Emission(method, arguments), serializer);
-        log.add(emission, isRecord(method) ? requireNonNull(emission.arguments())[0] : null);
+        Emission emission =
+            copied(
+                new Emission(method, arguments == null ? List.of() : Arrays.asList(arguments)),
+                serializer);
+        log.add(emission, isRecord(method) ? emission.arguments().get(0) : null);
       }
       int ahead =
           function instanceof CheckpointedFunction && log.size() < IN_STEP_UNTIL ? 0 : MOST_AHEAD;
@@ -196,12 +201,10 @@ public final class SourceFunctionRelay implements InvocationHandler {
 
   // The source, and then the job, may change a record that it has handed on.
   private static Emission copied(Emission emission, TypeSerializer<Object> copier) {
-    Object[] arguments = emission.arguments();
-    if (arguments == null || !isRecord(emission.method()) || arguments[0] == null) {
-      return emission;
+    List<@Nullable Object> copy = new ArrayList<>(emission.arguments());
+    if (isRecord(emission.method()) && copy.get(0) != null) {
+      copy.set(0, copier.copy(copy.get(0)));
     }
-    Object[] copy = arguments.clone();
-    copy[0] = copier.copy(arguments[0]);
     return new Emission(emission.method(), copy);
   }
 

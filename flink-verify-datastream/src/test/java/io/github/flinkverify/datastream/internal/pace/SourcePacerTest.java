@@ -144,6 +144,11 @@ class SourcePacerTest {
     }
 
     @Override
+    public boolean isBounded() {
+      return true;
+    }
+
+    @Override
     public void settle() {}
 
     @Override
