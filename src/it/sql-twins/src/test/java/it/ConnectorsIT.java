@@ -50,7 +50,7 @@ class ConnectorsIT {
   }
 
   private void countThroughFiles(Path folder, int bound) throws Exception {
-    tables.getConfig().set("execution.checkpointing.interval", "1 min");
+    tables.getConfig().set("execution.checkpointing.interval", "1 s");
     Path in = folder.resolve("in.csv");
     Path out = folder.resolve("out");
     Files.write(

@@ -79,7 +79,7 @@ class ConfigurationTest {
   @Test
   void theClustersOwnIntervalCanBeStated() {
     Launched.with(
-            Map.of("depth", "quick", "flink.execution.checkpointing.interval", "1 min"),
+            Map.of("depth", "quick", "flink.execution.checkpointing.interval", "100 ms"),
             Jobs.class,
             "commitsWithNoCheckpoints")
         .clean(Check.CONFIGURATION);
@@ -107,12 +107,12 @@ class ConfigurationTest {
 
     @PipelineTest
     void commitsAtCheckpoints() throws Exception {
-      store(env(INTERVAL, "1 min"));
+      store(env(INTERVAL, "100 ms"));
     }
 
     @PipelineTest
     void commitsAtLeastOnce() throws Exception {
-      store(env(INTERVAL, "1 min", MODE, "AT_LEAST_ONCE"));
+      store(env(INTERVAL, "100 ms", MODE, "AT_LEAST_ONCE"));
     }
 
     @PipelineTest
@@ -122,7 +122,7 @@ class ConfigurationTest {
 
     @PipelineTest
     void loadedJobThatTakesCheckpoints(Pipeline pipeline) throws Exception {
-      script(pipeline, () -> store(env(INTERVAL, "1 min")));
+      script(pipeline, () -> store(env(INTERVAL, "100 ms")));
     }
 
     @PipelineTest(exactlyOnce = true)
@@ -132,7 +132,7 @@ class ConfigurationTest {
 
     @PipelineTest
     void atLeastOnceWithNoClaim() throws Exception {
-      sums(env(INTERVAL, "1 min", MODE, "AT_LEAST_ONCE"), within(0));
+      sums(env(INTERVAL, "100 ms", MODE, "AT_LEAST_ONCE"), within(0));
     }
 
     @PipelineTest
@@ -200,7 +200,7 @@ class ConfigurationTest {
 
     @PipelineTest
     void connectorsWithNoUid() throws Exception {
-      StreamExecutionEnvironment env = env(INTERVAL, "1 min");
+      StreamExecutionEnvironment env = env(INTERVAL, "100 ms");
       DataStream<Event> events =
           env.fromSource(new ListSource(0, true, 4), within(0), "rows")
               .setParallelism(1)
