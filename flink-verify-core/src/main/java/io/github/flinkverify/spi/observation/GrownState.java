@@ -47,23 +47,29 @@ public record GrownState(
    */
   public record Point(long step, long events, long millis, StateHistory.Size size) {}
 
+  /** A way in which grown input can differ from production's. */
+  public enum Doubt {
+    NONE,
+    /** Some values were taken for ids only by their shape. */
+    GUESSED_IDS,
+    /**
+     * Some records release the state, so it may grow only by what the test happens to leave open.
+     */
+    LEFT_OPEN,
+    /** It levels off while the events come with no pause. */
+    PAUSES
+  }
+
   /**
    * What was made of the test's records.
    *
    * @param records how many there were
    * @param freshIds the fields that had fresh values in each repeat, or an example for one with no
    *     name
-   * @param guessed whether some of those are taken for ids only by their shape
-   * @param leavesSomeOver whether some records release the state, so that it may grow only by what
-   *     the test happens to leave open
+   * @param doubt why production's input may not grow the state as this did
    * @param examples the start of the first repeat
    */
-  public record Input(
-      long records,
-      List<String> freshIds,
-      boolean guessed,
-      boolean leavesSomeOver,
-      List<String> examples) {}
+  public record Input(long records, List<String> freshIds, Doubt doubt, List<String> examples) {}
 
   /** Whether all of a curve's last quarter lies above all of its first half. */
   public static boolean isGrowing(List<Point> curve) {

@@ -29,7 +29,7 @@ public final class BadRecord implements Checker {
                 run.evidence(SpoiltRecord.class).stream().map(BadRecord::finding),
                 run.evidence(FatalMessage.class).stream().map(BadRecord::finding))
             .toList(),
-        "no copied operator reads a message and catches exceptions");
+        "no copied operator can skip a message that it has begun to read");
   }
 
   // The damaged record is ours, so it is not why the test's own assertions failed.

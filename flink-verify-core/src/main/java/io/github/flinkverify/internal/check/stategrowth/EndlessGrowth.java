@@ -33,8 +33,7 @@ final class EndlessGrowth {
     boolean certain =
         state.farEnough()
             && !field
-            && !state.input().guessed()
-            && !state.input().leavesSomeOver()
+            && state.input().doubt() == GrownState.Doubt.NONE
             && (!newKeys || (state.kind() == StateHistory.Kind.BROADCAST && !byIds));
     String message =
         StateGrowth.subject(state.kind(), state.state())
@@ -45,9 +44,7 @@ final class EndlessGrowth {
             + (state.farEnough()
                 ? ""
                 : "\nIt could not be followed far enough to rule out a limit.")
-            + (state.input().leavesSomeOver()
-                ? "\nSome records do release it, so it leaks only if production, like the test, leaves others open for good."
-                : "")
+            + doubt(state.input().doubt())
             + "\nFix: "
             + StateGrowth.remedy(state.remedy(), newKeys);
     return Optional.of(
@@ -88,6 +85,17 @@ final class EndlessGrowth {
               + (state.gainsKeys()
                   ? ", with each new key, and nothing releases a key."
                   : keys + ", and never levels off.");
+    };
+  }
+
+  private static String doubt(GrownState.Doubt doubt) {
+    return switch (doubt) {
+      case NONE -> "";
+      case GUESSED_IDS -> "\nOnly their shape says that those values are ids.";
+      case LEFT_OPEN ->
+          "\nSome records do release it, so it leaks only if production, like the test, leaves others open for good.";
+      case PAUSES ->
+          "\nIt levels off while a key's events come with no pause, so it leaks only by what a pause makes it skip.";
     };
   }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
@@ -238,8 +238,8 @@ public final class States {
       return ((InternalTimerService<?>) service).currentWatermark();
     }
 
-    /** Tells of each event-time timer just before it fires. */
-    public void beforeEventTimer(LongConsumer listener) {
+    /** Tells of the kind and time of each timer just before it fires. */
+    public void beforeTimer(ObjLongConsumer<TimeDomain> listener) {
       Triggerable<Object, Object> target = TIMER_TARGET.getNullable(service);
       if (target != null) {
         TIMER_TARGET.set(service, new Announcing(target, listener));
@@ -247,17 +247,19 @@ public final class States {
     }
   }
 
-  private record Announcing(Triggerable<Object, Object> target, LongConsumer listener)
+  private record Announcing(
+      Triggerable<Object, Object> target, ObjLongConsumer<TimeDomain> listener)
       implements Triggerable<Object, Object> {
 
     @Override
     public void onEventTime(InternalTimer<Object, Object> timer) throws Exception {
-      listener.accept(timer.getTimestamp());
+      listener.accept(TimeDomain.EVENT_TIME, timer.getTimestamp());
       target.onEventTime(timer);
     }
 
     @Override
     public void onProcessingTime(InternalTimer<Object, Object> timer) throws Exception {
+      listener.accept(TimeDomain.PROCESSING_TIME, timer.getTimestamp());
       target.onProcessingTime(timer);
     }
   }

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Slips a damaged message in among an operator's own, where its code catches exceptions. */
+/** Slips a damaged message in among an operator's own, where it could remember a part of it. */
 final class BadRecordTrial implements ReplayTrial {
   private static final int RECORDS = 12;
 
@@ -32,8 +32,8 @@ final class BadRecordTrial implements ReplayTrial {
               .filter(OperatorLog.Entry::isRecord)
               .limit(RECORDS)
               .toList();
-      // A function that catches nothing cannot skip a message that it has begun to read.
-      if (operator.has(Behaviour.Trait.CATCHES)
+
+      if ((operator.has(Behaviour.Trait.CATCHES) || operator.hasChangingFields())
           && records.size() > 1
           && Damage.HALVED.to(records.get(0).record().getValue()) != null) {
         damage(replay, operator, records);
@@ -62,6 +62,11 @@ final class BadRecordTrial implements ReplayTrial {
       return;
     }
     boolean independent = isIndependent(replay, operator, records, usual);
+    // Without an exception, only a function that needs no earlier record shows that it has skipped
+    // one.
+    if (!independent && !operator.has(Behaviour.Trait.CATCHES)) {
+      return;
+    }
     int tried = 0;
     for (Damage damage : Damage.values()) {
       if (independent || !damage.truncates()) {

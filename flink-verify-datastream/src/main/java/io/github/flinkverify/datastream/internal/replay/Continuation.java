@@ -33,6 +33,7 @@ final class Continuation implements AutoCloseable {
   private final Replay replay;
   private final boolean stretched;
   private boolean heldBack;
+  private boolean spent;
 
   /**
    * Runs to its end.
@@ -51,10 +52,16 @@ final class Continuation implements AutoCloseable {
     } catch (Work.Spent | ArithmeticException e) {
       // The curves say how far it got.
       heldBack = true;
+      spent = e instanceof Work.Spent;
     } catch (Exception e) {
       run.close();
       throw e;
     }
+  }
+
+  /** Whether it stopped because the copies had done as much work as they may. */
+  boolean isSpent() {
+    return spent;
   }
 
   /** Whether a state that is still growing has had every chance to level off. */

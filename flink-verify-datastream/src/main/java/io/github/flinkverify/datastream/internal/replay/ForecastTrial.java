@@ -105,7 +105,7 @@ final class ForecastTrial implements ReplayTrial {
               List.of(),
               0,
               true,
-              new GrownState.Input(0, List.of(), false, false, List.of()),
+              new GrownState.Input(0, List.of(), GrownState.Doubt.NONE, List.of()),
               seen.remedy()));
     }
     return states.values().stream()

@@ -17,6 +17,7 @@ import io.github.flinkverify.spi.observation.GrowthTried;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.observation.TimersPending;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -39,6 +40,7 @@ final class GrowthSearch {
   private static final int RESTORES = 8;
   private static final int LONG_INPUT = 200;
   private static final int PAUSES = 40;
+  private static final long YEAR = Duration.ofDays(365).toMillis();
 
   private final Replay replay;
   private final List<Original> keepers;
@@ -46,6 +48,8 @@ final class GrowthSearch {
   private final Map<Original, String> doubts = new IdentityHashMap<>();
   private final Map<Long, List<GrowthRun.Curve>> renewable = new TreeMap<>();
   private final Set<Original> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private boolean spent;
 
   GrowthSearch(Replay replay, List<Original> keepers) {
     this.replay = replay;
@@ -58,18 +62,18 @@ final class GrowthSearch {
     if (!stretch(SAME_KEYS) && present.contains(Role.PASSING_ID)) {
       accepted = SAME_IDS;
       stretch(SAME_IDS);
-    } else if (present.contains(Role.PASSING_ID)
+    } else if (!spent
+        && present.contains(Role.PASSING_ID)
         && states.values().stream().anyMatch(it -> it.growsWithoutEnd() && it.gainsKeys())) {
       underTheSameIds();
     }
-    for (Map.Entry<Long, List<GrowthRun.Curve>> pace : renewable.entrySet()) {
-      keepBusy(accepted, pace.getKey(), pace.getValue());
-    }
-    Set<Role> moving = EnumSet.copyOf(accepted);
-    for (Role ids : List.of(Role.LASTING_ID, Role.LIKELY_ID)) {
-      if (moving.add(ids) && present.contains(ids)) {
-        stretch(Set.copyOf(moving));
-      }
+    if (spent) {
+      keepers.forEach(
+          it ->
+              doubts.putIfAbsent(
+                  it, "its copy had too much work to do for the input to be grown far enough"));
+    } else {
+      otherWays(accepted);
     }
     withoutEvents();
     afterSilence();
@@ -85,9 +89,24 @@ final class GrowthSearch {
     }
   }
 
+  private void otherWays(Set<Role> accepted) throws Exception {
+    for (Map.Entry<Long, List<GrowthRun.Curve>> pace : renewable.entrySet()) {
+      keepBusy(accepted, pace.getKey(), pace.getValue());
+    }
+    Set<Role> moving = EnumSet.copyOf(accepted);
+    for (Role ids : List.of(Role.LASTING_ID, Role.LIKELY_ID)) {
+      if (moving.add(ids) && replay.input.grown().roles().contains(ids)) {
+        stretch(Set.copyOf(moving));
+      }
+    }
+  }
+
   /** Goes on for years. Returns false if the job rejects what was invented, which is no fault. */
   private boolean stretch(Set<Role> moving) throws Exception {
     try (Continuation years = new Continuation(replay, keepers, moving, 0)) {
+      if (years.isSpent()) {
+        spent = true;
+      }
       Set<Original> stalled = Collections.newSetFromMap(new IdentityHashMap<>());
       for (OperatorCopy copy : years.run.job().copies()) {
         if (copy.recordsIn() >= years.run.rounds() / 2) {
@@ -275,8 +294,8 @@ final class GrowthSearch {
     try (GrowthRun run = new GrowthRun(replay, pending, SAME_IDS)) {
       run.round(0);
       try {
-        for (int doubling = 0; doubling < PAUSES; doubling++) {
-          run.pause(1L << doubling);
+        for (int i = 0; i < PAUSES; i++) {
+          run.pause(YEAR);
         }
       } catch (Work.Spent e) {
         // Timers that go on setting timers have released what they ever will.
@@ -350,8 +369,7 @@ final class GrowthSearch {
         new GrownState.Input(
             input.size(),
             input.names(role -> role.isId() && run.moving().contains(role), replay::text),
-            run.moving().contains(Role.LIKELY_ID),
-            GrownState.growsWithoutEnd(curve.points) && Leftovers.explain(replay, curve),
+            Doubts.about(replay, curve, run.moving(), course),
             run.examples()),
         advice.remedy(curve.name, curve.kind));
   }

@@ -1,13 +1,10 @@
 package io.github.flinkverify.datastream.internal.replay;
 
-import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.datastream.internal.flink.UserValues;
-import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.replay.copy.CopyFailure;
 import io.github.flinkverify.datastream.internal.replay.copy.JobCopy;
-import io.github.flinkverify.datastream.internal.replay.copy.Original;
 import io.github.flinkverify.datastream.internal.replay.copy.Work;
 import io.github.flinkverify.spi.observation.Job;
 import java.util.Collections;
@@ -32,15 +29,7 @@ final class Outputs {
 
   Outputs(Replay replay) throws Exception {
     this.replay = replay;
-    exits =
-        replay.plan.originals().stream()
-            .map(Original::node)
-            .filter(
-                node ->
-                    replay.plan.job().plan().consumers(node).stream()
-                        .anyMatch(next -> !replay.plan.isCopied(next.index())))
-            .map(Node::index)
-            .collect(toSet());
+    exits = replay.plan.exits();
     Delivery asObserved =
         job ->
             IntStream.range(0, replay.input.arrivals().size())

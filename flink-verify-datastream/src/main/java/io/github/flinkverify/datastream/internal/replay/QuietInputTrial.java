@@ -60,8 +60,8 @@ final class QuietInputTrial implements ReplayTrial {
   }
 
   /**
-   * Whether it has at most half as many timestamps, and is silent through a third of the other's or
-   * more.
+   * Whether it speaks at most half as often while the other does, and is silent through a third of
+   * the other's timestamps.
    */
   static boolean isFarQuieter(long[] own, long[] other) {
     long longestSilence =
@@ -73,7 +73,12 @@ final class QuietInputTrial implements ReplayTrial {
                         .count())
             .max()
             .orElse(0);
-    return 2 * own.length <= other.length
+    long meanwhile =
+        LongStream.of(own)
+            .filter(time -> time > other[0] && time < other[other.length - 1])
+            .count();
+    return own.length < other.length
+        && 2 * (meanwhile + 1) <= other.length
         && longestSilence >= 2
         && 3 * longestSilence >= other.length;
   }

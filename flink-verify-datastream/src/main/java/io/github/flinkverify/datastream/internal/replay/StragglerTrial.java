@@ -22,6 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class StragglerTrial implements ReplayTrial {
   private static final int RECORDS_TRIED = 6;
 
+  private enum Delay {
+    BEHIND_THE_REST,
+    AFTER_THE_TIMERS,
+    /** It also comes in time, and so has made the state that the timers clear. */
+    SENT_AGAIN
+  }
+
   @Override
   public Check check() {
     return Check.LATE_EVENTS;
@@ -43,11 +50,11 @@ final class StragglerTrial implements ReplayTrial {
             .toArray();
     int tries = timed.isEmpty() ? 0 : Math.min(RECORDS_TRIED, stamped.length);
     for (int i = 0; i < tries; i++) {
-      for (boolean afterTimers : List.of(false, true)) {
+      for (Delay delay : Delay.values()) {
         int index = stamped[i * stamped.length / tries];
-        FatalStraggler fatal = delay(replay, timed, index, afterTimers, false);
+        FatalStraggler fatal = delay(replay, timed, index, delay, false);
         // A job that throws with no watermark in play minds the order, and not the lateness.
-        if (fatal != null && delay(replay, timed, index, false, true) == null) {
+        if (fatal != null && delay(replay, timed, index, delay, true) == null) {
           replay.report(fatal);
           return;
         }
@@ -56,7 +63,7 @@ final class StragglerTrial implements ReplayTrial {
   }
 
   private static @Nullable FatalStraggler delay(
-      Replay replay, List<Original> timed, int index, boolean afterTimers, boolean inTime)
+      Replay replay, List<Original> timed, int index, Delay delay, boolean inTime)
       throws Exception {
     TestInput.Arrival straggler = replay.input.arrivals().get(index);
     long watermark = Long.MIN_VALUE;
@@ -66,9 +73,9 @@ final class StragglerTrial implements ReplayTrial {
         job.holdWatermarks();
       }
       IntStream.range(0, replay.input.arrivals().size())
-          .filter(i -> i != index)
+          .filter(i -> i != index || delay == Delay.SENT_AGAIN)
           .forEach(i -> replay.input.send(job, i));
-      if (afterTimers) {
+      if (delay != Delay.BEHIND_THE_REST) {
         job.advanceWatermarks(untilAllIsPast(job, straggler.eventTime()));
       }
       watermark = job.newestWatermark();
@@ -88,7 +95,7 @@ final class StragglerTrial implements ReplayTrial {
               Replay.thrown(e, replay.settings))
           : null;
     } catch (Work.Spent e) {
-      // Timers that set timers for ever were reached only after the straggler had done no harm.
+      // Timers that set timers for ever say nothing about the straggler.
       return null;
     }
   }

@@ -103,9 +103,9 @@ public final class StateSampler {
   public void beforeLastWatermark() {
     sample();
     for (States.Timers timers : States.timers(operator)) {
-      timers.beforeEventTimer(
-          time -> {
-            if (time == Long.MAX_VALUE) {
+      timers.beforeTimer(
+          (domain, time) -> {
+            if (domain == TimeDomain.EVENT_TIME && time == Long.MAX_VALUE) {
               readUnreleased();
             }
           });

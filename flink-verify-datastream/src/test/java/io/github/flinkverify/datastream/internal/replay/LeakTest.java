@@ -72,6 +72,7 @@ class LeakTest {
           """
       keyedByAnId | with each new key, and nothing releases a key
       ordersThatTheTestLeavesOpen | Some records do release it
+      dropsOnlyTheMinuteOfAnHourAgo | It levels off while a key's events come with no pause
       setInAField | The field "Remembering.seen" grows with the input
       """)
   void isAWarning(String job, String evidence) {
@@ -263,6 +264,16 @@ class LeakTest {
                 } else {
                   scope.map().remove(line.split(" ")[0]);
                 }
+              });
+    }
+
+    @PipelineTest
+    void dropsOnlyTheMinuteOfAnHourAgo() throws Exception {
+      byPage()
+          .run(
+              (view, scope) -> {
+                scope.map().put("" + view.millis() / MINUTE, 1L);
+                scope.map().remove("" + (view.millis() / MINUTE - 60));
               });
     }
 

@@ -9,6 +9,7 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Date;
 import java.util.List;
@@ -55,7 +56,8 @@ class SurroundingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"upperCaseInTheRootLocale", "dateThatIsPassedOn"})
+  @ValueSource(
+      strings = {"upperCaseInTheRootLocale", "dateThatIsPassedOn", "parsedAndFormattedInOneZone"})
   void outputThatStaysIsNoFinding(String job) {
     launch(Jobs.class, job).clean(Check.TIME_ZONE);
   }
@@ -110,6 +112,15 @@ class SurroundingsTest {
     @PipelineTest
     void upperCaseInTheRootLocale() throws Exception {
       map(line -> ("site " + line).toUpperCase(Locale.ROOT));
+    }
+
+    @PipelineTest
+    void parsedAndFormattedInOneZone() throws Exception {
+      StreamExecutionEnvironment.getExecutionEnvironment()
+          .fromData("2026-03-02T10:00")
+          .map(text -> LocalDateTime.parse(text).atZone(ZoneId.systemDefault()).toEpochSecond())
+          .map(second -> Instant.ofEpochSecond(second).atZone(ZoneId.systemDefault()).getHour())
+          .executeAndCollect(10);
     }
 
     @PipelineTest

@@ -22,6 +22,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
 import org.apache.flink.util.OutputTag;
@@ -137,6 +139,15 @@ public final class CopyPlan {
         .sorted()
         .map(this::node)
         .toList();
+  }
+
+  /** The copied operators that feed one which is not, such as a sink. */
+  public Set<Integer> exits() {
+    return originals.keySet().stream()
+        .filter(
+            node ->
+                job.plan().consumers(node(node)).stream().anyMatch(next -> !isCopied(next.index())))
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Some copied operators, with all the copied ones that lead to them. */

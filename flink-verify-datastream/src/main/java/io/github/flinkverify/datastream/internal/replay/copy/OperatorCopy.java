@@ -207,7 +207,8 @@ public final class OperatorCopy {
   }
 
   private void countTimers() {
-    States.timers(operator).forEach(timers -> timers.beforeEventTimer(time -> task.work.step()));
+    States.timers(operator)
+        .forEach(timers -> timers.beforeTimer((domain, time) -> task.work.step()));
   }
 
   private static <T extends StateObject> StateObjectCollection<T> handles(

@@ -7,6 +7,7 @@ import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.input.GrownInput;
 import io.github.flinkverify.datastream.internal.replay.input.Round;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -133,7 +134,12 @@ public final class TestInput {
   /** Sends one record at the time at which it would come if the events came in real time. */
   public void sendInTime(JobCopy job, int index, Round round) throws ReflectiveOperationException {
     job.advanceClock(start + round.shiftMillis() + grown.offset(index));
-    send(job, arrivals.get(index), grown.record(index, round), round.shiftMillis());
+    try {
+      send(job, arrivals.get(index), grown.record(index, round), round.shiftMillis());
+    } catch (InvocationTargetException e) {
+      // A record's constructor can refuse an invented value, as a function can.
+      throw new CopyFailure("", e);
+    }
   }
 
   /**

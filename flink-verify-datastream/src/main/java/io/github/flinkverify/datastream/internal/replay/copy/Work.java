@@ -7,7 +7,7 @@ import io.github.flinkverify.spi.text.Words;
  * machine.
  */
 public final class Work {
-  private static final long MOST = 2_000_000;
+  private static final long MOST = 1_000_000;
 
   private long done;
   private long clockTimers;

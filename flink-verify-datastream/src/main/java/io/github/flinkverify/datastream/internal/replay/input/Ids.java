@@ -1,10 +1,13 @@
 package io.github.flinkverify.datastream.internal.replay.input;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -24,6 +27,7 @@ final class Ids {
   private static final int LONG_COLUMN = 50;
   private static final int SHORTEST_COLUMN = 3;
   private static final int LONG_NUMBER = 100;
+  private static final double FEW_VALUES = 0.3;
 
   /** What the fields that hold a value, here or further down the job, say about it. */
   private final Map<String, Role> named = new HashMap<>();
@@ -80,15 +84,41 @@ final class Ids {
           .findFirst()
           .ifPresent(id -> ids.put(column, ids.get(id)));
     }
-    ids.forEach(
-        (column, role) -> {
-          long stride =
-              Column.stride(
-                  ids.keySet().stream()
-                      .filter(other -> other.min() <= column.max() && column.min() <= other.max())
-                      .flatMapToLong(Column::numbers));
-          column.leaves().forEach(leaf -> leaf.moves(role, round -> round.number() * stride));
-        });
+    List<Column> group = new ArrayList<>();
+    for (Column column : ids.keySet().stream().sorted(comparingLong(Column::min)).toList()) {
+      if (group.stream().allMatch(earlier -> earlier.max() < column.min())) {
+        markTogether(group, ids);
+      }
+      group.add(column);
+    }
+    markTogether(group, ids);
+  }
+
+  /**
+   * Gives columns whose ranges overlap the same fresh value for the same number, and empties the
+   * list.
+   */
+  private static void markTogether(List<Column> group, Map<Column, Role> roles) {
+    for (Column column : group) {
+      long stride = Column.stride(group.stream().flatMapToLong(Column::numbers));
+      // One input's "id" is what another calls by the name of its kind.
+      Role role =
+          group.stream()
+              .filter(
+                  other ->
+                      other.equals(column)
+                          || (!other.records().get(0).equals(column.records().get(0))
+                              && (isBare(other) || isBare(column))))
+              .map(roles::get)
+              .min(Comparator.naturalOrder())
+              .orElseThrow();
+      column.leaves().forEach(leaf -> leaf.moves(role, round -> round.number() * stride));
+    }
+    group.clear();
+  }
+
+  private static boolean isBare(Column column) {
+    return column.first().place.name().equalsIgnoreCase("id");
   }
 
   /** What findings call a leaf. */
@@ -110,12 +140,19 @@ final class Ids {
   private void markWords(List<Column> columns) {
     Map<String, Role> roles = new HashMap<>(named);
     Map<String, LongSummaryStatistics> ranges = new HashMap<>();
+    // A table that lists each key once has no ids, if another input repeats those keys.
+    Set<Object> repeated =
+        columns.stream()
+            .filter(column -> column.variety() <= FEW_VALUES)
+            .flatMap(column -> column.leaves().stream())
+            .map(leaf -> leaf.original)
+            .collect(toSet());
     for (Column column : columns) {
       boolean distinct = column.isNearlyDistinct();
       for (Leaf leaf : column.leaves()) {
         ranges.computeIfAbsent(leaf.stem, stem -> new LongSummaryStatistics()).accept(leaf.number);
         Names.byStem(leaf)
-            .or(() -> byShape(leaf, column, distinct))
+            .or(() -> byShape(leaf, column, distinct && !repeated.contains(leaf.original)))
             .ifPresent(role -> roles.putIfAbsent(leaf.original.toString(), role));
       }
     }
