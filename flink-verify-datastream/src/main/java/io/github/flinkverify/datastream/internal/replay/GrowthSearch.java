@@ -45,7 +45,7 @@ final class GrowthSearch {
   private final Replay replay;
   private final List<Original> keepers;
   private final Map<List<Object>, GrownState> states = new LinkedHashMap<>();
-  private final Map<Original, String> doubts = new IdentityHashMap<>();
+  private final IdentityHashMap<Original, String> doubts = new IdentityHashMap<>();
   private final Map<Long, List<GrowthRun.Curve>> renewable = new TreeMap<>();
   private final Set<Original> reached = Collections.newSetFromMap(new IdentityHashMap<>());
 

@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.replay;
 
-
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.replay.copy.CopyFailure;

@@ -165,7 +165,7 @@ public final class ReplaySupport implements OperatorSupport {
   }
 
   private static void run(Replay replay, Set<ReplayTrial> unfinished, Replay.Results results) {
-    for (ReplayTrial trial : unfinished) {
+    for (ReplayTrial trial : List.copyOf(unfinished)) {
       try {
         trial.run(replay);
       } catch (Exception | Work.Spent | LinkageError e) {

@@ -9,7 +9,6 @@ import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.replay.code.CodeScan;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.BitSet;
@@ -92,7 +91,7 @@ public final class CopyPlan {
         log.outputs()
             .forEach(
                 entry -> {
-                  identity.update(entry.bytes().array());
+                  identity.update(entry.bytes());
                   identity.update(String.valueOf(entry.time()).getBytes(StandardCharsets.UTF_8));
                 });
       }
@@ -197,7 +196,7 @@ public final class CopyPlan {
                 ? behaviour.outside() + ", and invented records must stay inside the job"
                 : log.failure();
     if (reason == null) {
-      originals.put(node.index(), new Original(node, ByteBuffer.wrap(factory), behaviour, log));
+      originals.put(node.index(), new Original(node, factory, behaviour, log));
     } else {
       reasons.put(node.index(), reason);
     }

@@ -70,7 +70,7 @@ public final class OperatorCopy {
     this.original = original;
     this.task = task;
     StreamOperatorFactory<Object> factory =
-        InstantiationUtil.deserializeObject(original.factory().array(), task.loader());
+        InstantiationUtil.deserializeObject(original.factory(), task.loader());
     operator =
         StreamOperatorFactoryUtil.<Object, StreamOperator<Object>>createOperator(
                 factory, task.flink, original.log().probe().config(), new Emitter(receiver), null)

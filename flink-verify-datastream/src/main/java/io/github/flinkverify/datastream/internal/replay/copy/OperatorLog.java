@@ -11,7 +11,6 @@ import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.state.StateScan;
 import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,12 +56,13 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
    * @param time the record's timestamp if it has one, or the watermark
    * @param clock the processing time at which it came
    */
+  @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
   public record Entry(
       long sequence,
       int input,
       @Nullable OutputTag<?> tag,
       @Nullable TypeSerializer<Object> serializer,
-      ByteBuffer bytes,
+      byte[] bytes,
       @Nullable Long time,
       long clock) {
     public boolean isRecord() {
@@ -71,8 +71,7 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
 
     /** A new copy of the record. */
     public StreamRecord<Object> record() throws IOException {
-      Object value =
-          requireNonNull(serializer).deserialize(new DataInputDeserializer(bytes.array()));
+      Object value = requireNonNull(serializer).deserialize(new DataInputDeserializer(bytes));
       return time == null ? new StreamRecord<>(value) : new StreamRecord<>(value, time);
     }
 
@@ -216,7 +215,7 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
                 input,
                 tag,
                 serializer,
-                ByteBuffer.wrap(scratch.getCopyOfBuffer()),
+                scratch.getCopyOfBuffer(),
                 record.hasTimestamp() ? record.getTimestamp() : null,
                 now()));
         bytes += scratch.length();
@@ -232,14 +231,7 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
     full |= log.size() > 4 * MOST_RECORDS;
     if (!full) {
       log.add(
-          new Entry(
-              sequence.getAndIncrement(),
-              input,
-              null,
-              null,
-              ByteBuffer.allocate(0),
-              watermark,
-              now()));
+          new Entry(sequence.getAndIncrement(), input, null, null, new byte[0], watermark, now()));
     }
   }
 

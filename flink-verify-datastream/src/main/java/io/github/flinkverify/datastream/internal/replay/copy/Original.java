@@ -6,7 +6,6 @@ import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.state.FieldScan;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.apache.flink.api.common.state.State;
 
@@ -16,7 +15,8 @@ import org.apache.flink.api.common.state.State;
  * @param factory its serialized factory
  * @param log that of its busiest instance
  */
-public record Original(Node node, ByteBuffer factory, Behaviour behaviour, OperatorLog log) {
+@SuppressWarnings("ArrayRecordComponent") // There is one for each operator, so identity will do.
+public record Original(Node node, byte[] factory, Behaviour behaviour, OperatorLog log) {
   public String label() {
     return node.label();
   }

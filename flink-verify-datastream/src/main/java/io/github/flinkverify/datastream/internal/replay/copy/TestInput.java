@@ -229,7 +229,7 @@ public final class TestInput {
                     SqlRows.readable(record.getValue(), requireNonNull(entry.serializer()))));
         arrivals.add(arrival);
         last.put(feeder.index(), arrival);
-        bytes += entry.bytes().capacity();
+        bytes += entry.bytes().length;
       } else {
         watermarks.put(next.getKey(), entry.watermark());
         long lowest =

@@ -63,7 +63,7 @@ final class Ids {
     List<Column> free =
         columns.stream().filter(column -> column.first().role() == Role.FIXED).toList();
     markWords(free.stream().filter(column -> column.first().form == Leaf.Form.WORD).toList());
-    Map<Column, Role> ids = new IdentityHashMap<>();
+    IdentityHashMap<Column, Role> ids = new IdentityHashMap<>();
     for (Column column : free) {
       Role role = column.first().form == Leaf.Form.NUMBER ? ofNumbers(column) : Role.FIXED;
       if (role.isId()) {
@@ -98,7 +98,7 @@ final class Ids {
    * Gives columns whose ranges overlap the same fresh value for the same number, and empties the
    * list.
    */
-  private static void markTogether(List<Column> group, Map<Column, Role> roles) {
+  private static void markTogether(List<Column> group, IdentityHashMap<Column, Role> roles) {
     for (Column column : group) {
       long stride = Column.stride(group.stream().flatMapToLong(Column::numbers));
       // One input's "id" is what another calls by the name of its kind.

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -28,11 +27,11 @@ final class Times {
    * Marks the columns of times, and returns each record's time as its best column has it, or null.
    */
   static List<@Nullable Long> mark(List<ParsedRecord> records, List<Column> columns) {
-    Map<ParsedRecord, Long> times = new IdentityHashMap<>();
+    IdentityHashMap<ParsedRecord, Long> times = new IdentityHashMap<>();
     records.stream()
         .filter(it -> it.eventTime() != null)
         .forEach(it -> times.put(it, it.eventTime()));
-    Map<Column, Double> units = new IdentityHashMap<>();
+    IdentityHashMap<Column, Double> units = new IdentityHashMap<>();
     columns.forEach(column -> unit(column).ifPresent(unit -> units.put(column, unit)));
     Set<ParsedRecord> explained = Collections.newSetFromMap(new IdentityHashMap<>());
     units.keySet().forEach(column -> explained.addAll(column.records()));
