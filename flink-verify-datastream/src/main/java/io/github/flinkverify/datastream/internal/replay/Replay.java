@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The copies of one job and its observed input, for the trials that are made on them. */
@@ -76,7 +77,10 @@ final class Replay {
     List<Omission> omissions = new ArrayList<>();
     for (Node node : plan.job().plan().nodes()) {
       String reason = plan.whyNot(node);
-      if (reason != null && plan.logs(node).stream().anyMatch(OperatorLog::isStateful)) {
+      // An async operator's state is its open requests, which its capacity limits.
+      if (reason != null
+          && !(node.factory() instanceof AsyncWaitOperatorFactory)
+          && plan.logs(node).stream().anyMatch(OperatorLog::isStateful)) {
         omissions.add(omission(check, node.label(), Omission.Cause.UNSUPPORTED, reason));
       }
     }

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.RecordParts;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,12 @@ public enum Damage {
     }
     @Nullable Object[] changed = parts.values().toArray();
     changed[parts.values().indexOf(longest)] = ofMessage(longest);
-    return parts.assembler().assemble(changed);
+    try {
+      return parts.assembler().assemble(changed);
+    } catch (InvocationTargetException e) {
+      // Its constructor lets no such record exist.
+      return null;
+    }
   }
 
   private static int length(@Nullable Object value) {

@@ -66,8 +66,11 @@ final class Names {
                       .filter(role -> role != Role.PASSING_ID))
           .or(() -> Optional.of(unknown(variety, Role.PASSING_ID)));
     }
-    if (NUMBERED.contains(last) && name.size() > 1) {
-      return ofSubject(last(name, 1));
+    if (NUMBERED.contains(last)) {
+      return ofSubject(
+          name.size() > 1
+              ? last(name, 1)
+              : last.matches("key|code") ? "" : last(split(leaf.place.owner()), 0));
     }
     return ofSubject(last)
         .filter(
@@ -77,9 +80,9 @@ final class Names {
 
   /** The role that the letters before a word's digits give it, as in {@code ord-1001}. */
   static Optional<Role> byStem(Leaf leaf) {
-    return leaf.stem.contains("#")
-        ? ofSubject(last(split(leaf.stem.substring(0, leaf.stem.indexOf('#'))), 0))
-        : Optional.empty();
+    return split(leaf.stem.substring(0, Math.max(0, leaf.stem.indexOf('#')))).stream()
+        .flatMap(word -> ofSubject(word).stream())
+        .reduce((earlier, later) -> later);
   }
 
   static boolean isInstant(String name) {

@@ -38,6 +38,7 @@ class GrownInputTest {
       GET /a [02/Mar/2026:10:00:00 +0000] 200 | GET /a [02/Mar/2026:11:00:00 +0000] 200
       press 1772445600 1772445600123 1772445600.5 | press 1772449200 1772449200123 1772449200.5
       {"deviceId":"d-1","order":{"id":41},"seq":7} | {"deviceId":"d-1","order":{"id":42},"seq":8}
+      {"receipt":{"no":1001},"by":"req-a1"} | {"receipt":{"no":1002},"by":"req-a2"}
       user=u7 phone=4915112345678901 card=4111111111111111 | user=u8 phone=4915112345678901 card=4111111111111111
       """)
   void textKeepsItsShapeAnHourLater(String line, String later) throws Exception {
