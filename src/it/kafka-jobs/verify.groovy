@@ -2,7 +2,7 @@ import io.github.flinkverify.it.Build
 
 ['target/new', 'target/old'].eachWithIndex { folder, index ->
   def report = Build.of(basedir, index + 2).report(folder)
-  assert report.names().size() == 13
+  assert report.names().size() == 14
 
   report.passed(
     'DeliveryIT#anExactlyOnceSinkWritesEachRecordOnceThroughCrashes',
@@ -35,6 +35,10 @@ import io.github.flinkverify.it.Build
   report.failed('DeliveryIT#anAtLeastOnceSinkRepeatsRecordsAfterACrash', 'recovery')
   def stalled = report.failed('PartitionsIT#anEmptyPartitionHoldsTheWindowsBack', 'stalled-watermark')
   assert stalled.message =~ /input-\p{XDigit}{8}-2/
+
+  def few = 'FewRecordsIT#threeMessagesShowALeak'
+  assert report.failed(few, 'state-growth').operator == 'keep'
+  assert report.test(few).findings.any { it.check == 'bad-record' && it.message.startsWith('Numbers throws at a damaged message') }
 
   def place = 'topic numbers, partition 1, offset 2'
   report.threw('BadRecordsIT#aTombstoneBreaksTheDeserializer', place, 'a tombstone')
