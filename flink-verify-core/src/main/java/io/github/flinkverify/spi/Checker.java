@@ -1,5 +1,6 @@
 package io.github.flinkverify.spi;
 
+import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
 
 /**
@@ -25,6 +26,11 @@ public interface Checker {
 
   /** What the reruns of the other checks add to this one's findings. */
   default List<Finding> afterReruns(ObservedTest test) {
+    return List.of();
+  }
+
+  /** What it counted on those reruns for, and they did not show. It has then not passed. */
+  default List<Omission> missedByReruns(ObservedTest test) {
     return List.of();
   }
 }

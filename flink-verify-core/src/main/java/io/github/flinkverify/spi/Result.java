@@ -121,6 +121,11 @@ public final class Result {
         coverage, findings, Stream.concat(omissions.stream(), parts.stream()).distinct().toList());
   }
 
+  /** The same, with a part left out that it cannot pass without. */
+  public Result lacking(Omission part) {
+    return new Result(null, findings, omissions).without(List.of(part));
+  }
+
   /** What it looked at, or null if it was not run. */
   public @Nullable String coverage() {
     return coverage;

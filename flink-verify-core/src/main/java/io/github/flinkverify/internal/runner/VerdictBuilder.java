@@ -57,6 +57,13 @@ final class VerdictBuilder {
     repeatWith.put(Settings.PREFIX + setting, value);
   }
 
+  /** Takes back the pass of a check that turns out to have missed a part. */
+  void miss(Omission part) {
+    if (settings.level(part.check()) != Settings.Level.OFF) {
+      results.computeIfPresent(part.check(), (check, result) -> result.lacking(part));
+    }
+  }
+
   /** Takes a check's result. One that found another check's fault has not passed. */
   void add(String check, Result result) {
     result.findings().forEach(this::add);

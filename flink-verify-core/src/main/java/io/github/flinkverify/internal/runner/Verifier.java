@@ -82,6 +82,7 @@ public final class Verifier {
   private void addFromReruns(Checker checker) {
     try {
       checker.afterReruns(test).forEach(verdict::add);
+      checker.missedByReruns(test).forEach(verdict::miss);
     } catch (RuntimeException e) {
       verdict.add(checker.id(), Result.notRun(Omission.ownFailure(checker.id(), e)));
     }

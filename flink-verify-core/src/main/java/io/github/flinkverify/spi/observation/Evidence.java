@@ -131,6 +131,9 @@ public interface Evidence {
       String operator, String function, String what, long count, int restarts, boolean certain)
       implements Evidence {}
 
+  /** A source or a sink of the job's own, whose state only a checkpoint can show. */
+  record HoldsConnectorState(String operator) implements Evidence {}
+
   /**
    * The size of a source's or a sink's state in successive checkpoints.
    *

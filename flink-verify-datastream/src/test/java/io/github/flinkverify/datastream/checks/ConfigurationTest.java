@@ -200,7 +200,8 @@ class ConfigurationTest {
 
     @PipelineTest
     void connectorsWithNoUid() throws Exception {
-      StreamExecutionEnvironment env = env(INTERVAL, "100 ms");
+      // Longer than the time limit, so that the job must end by its final checkpoint.
+      StreamExecutionEnvironment env = env(INTERVAL, "10 min");
       DataStream<Event> events =
           env.fromSource(new ListSource(0, true, 4), within(0), "rows")
               .setParallelism(1)

@@ -38,6 +38,7 @@ class ResourceLeakTest {
 
   enum Holds {
     POOL,
+    POOL_FOR_ONE_RECORD,
     TIMER_IN_NO_FIELD,
     THREAD_IN_NO_FIELD,
     SOCKET,
@@ -60,6 +61,7 @@ class ResourceLeakTest {
   @ParameterizedTest
   @CsvSource({
     "POOL, a thread pool",
+    "POOL_FOR_ONE_RECORD, a thread pool",
     "TIMER_IN_NO_FIELD, a thread pool",
     "THREAD_IN_NO_FIELD, a thread \"waiter\"",
     "SOCKET, a socket"
@@ -125,6 +127,11 @@ class ResourceLeakTest {
               client = pool;
               yield pool::shutdown;
             }
+            case POOL_FOR_ONE_RECORD -> {
+              ExecutorService pool = Executors.newFixedThreadPool(2);
+              client = pool;
+              yield pool::shutdown;
+            }
             case TIMER_IN_NO_FIELD -> {
               ScheduledExecutorService timer = Executors.newScheduledThreadPool(1);
               timer.scheduleAtFixedRate(() -> {}, 1, 1, TimeUnit.HOURS);
@@ -151,7 +158,10 @@ class ResourceLeakTest {
     }
 
     @Override
-    public Integer map(Integer id) {
+    public Integer map(Integer id) throws Exception {
+      if (holds == Holds.POOL_FOR_ONE_RECORD && id == 4) {
+        ((ExecutorService) client).submit(() -> {}).get();
+      }
       return id;
     }
 

@@ -7,6 +7,7 @@ import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.text.Words;
 import java.util.List;
@@ -25,8 +26,7 @@ final class CheckpointGrowth {
   /** The findings from the first rerun that took enough checkpoints. */
   static List<Finding> in(ObservedTest test) {
     Stream<Evidence.CheckpointSizes> growing =
-        test.passedReruns().stream()
-            .flatMap(run -> run.observation().evidence(Evidence.CheckpointSizes.class).stream())
+        measured(test)
             .filter(it -> !test.declaration().boundedKeys().contains(it.operator()))
             .filter(it -> !it.emptiedAtEnd() && grows(it.sizes()))
             // A source rightly holds its first few records until it hears that a checkpoint is
@@ -36,6 +36,25 @@ final class CheckpointGrowth {
         growing,
         Evidence::operator,
         it -> finding(it, test.observation().longestInput() >= ENOUGH_EVENTS));
+  }
+
+  /** The sources and sinks with state of which no rerun took a checkpoint. */
+  static List<Omission> unmeasured(ObservedTest test) {
+    return test.observation().evidence(Evidence.HoldsConnectorState.class).stream()
+        .map(Evidence::operator)
+        .filter(operator -> measured(test).noneMatch(it -> it.operator().equals(operator)))
+        .map(
+            operator ->
+                Omission.unsupported(
+                        Check.STATE_GROWTH,
+                        "a connector's state shows only at the checkpoints that recovery takes")
+                    .of("for \"" + operator + "\""))
+        .toList();
+  }
+
+  private static Stream<Evidence.CheckpointSizes> measured(ObservedTest test) {
+    return test.passedReruns().stream()
+        .flatMap(run -> run.observation().evidence(Evidence.CheckpointSizes.class).stream());
   }
 
   // A number that gains a digit also grows, but by far less than a byte for each event.

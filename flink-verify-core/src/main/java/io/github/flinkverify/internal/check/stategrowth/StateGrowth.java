@@ -56,6 +56,11 @@ public final class StateGrowth implements Checker {
     return CheckpointGrowth.in(test);
   }
 
+  @Override
+  public List<Omission> missedByReruns(ObservedTest test) {
+    return CheckpointGrowth.unmeasured(test);
+  }
+
   // Growing state is a fault, but it is never why an assertion failed.
   @Override
   public boolean explainsFailure() {

@@ -126,7 +126,8 @@ public final class LeakWatch implements InstanceListener {
       List<Object> left = new ArrayList<>(kind.getValue());
       boolean certain = deployments(left, holders) < 2 || awaitSettled(left);
       int closed = deployments(left, holders);
-      if (closed >= 2) {
+      // A small input reaches few of the instances, and one used pool speaks for the others.
+      if (closed >= 2 && !left.stream().allMatch(OpenResources::isUnused)) {
         job.report(
             new Evidence.LeftOpen(
                 node.label(), function, kind.getKey(), left.size(), closed, certain));

@@ -54,11 +54,15 @@ final class OpenResources {
     return open;
   }
 
+  /** Whether it is a pool that has had no work yet, and so has started no thread. */
+  static boolean isUnused(Object resource) {
+    return resource instanceof ThreadPoolExecutor pool && pool.getPoolSize() == 0;
+  }
+
   /** Whether a thread, pool or connection is open, and is not one that ends when left idle. */
   static boolean isOpen(Object resource) throws SQLException {
     if (resource instanceof ThreadPoolExecutor pool) {
       return !pool.isShutdown()
-          && pool.getPoolSize() > 0
           && !pool.allowsCoreThreadTimeOut()
           && (pool.getCorePoolSize() > 0 || !pool.getQueue().isEmpty());
     }

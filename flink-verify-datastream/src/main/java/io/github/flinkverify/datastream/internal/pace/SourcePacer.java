@@ -102,6 +102,14 @@ public final class SourcePacer {
             .allMatch(gate -> gate.state == SourceGate.State.ENDED || standsAtCut(gate));
   }
 
+  /** Whether there are sources, and all have ended and are free to close. */
+  public synchronized boolean hasRunOut() {
+    return started
+        && !holdsEnds
+        && sources > 0
+        && gates.stream().allMatch(gate -> gate.state == SourceGate.State.ENDED);
+  }
+
   /** Whether every source has ended or, in lock-step, has had nothing to emit for a while. */
   public synchronized boolean isAtRest() {
     return started && gates.stream().allMatch(gate -> gate.state != SourceGate.State.READY);

@@ -8,8 +8,7 @@ import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.States;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.StateScan;
-import io.github.flinkverify.spi.Depth;
-import io.github.flinkverify.spi.Settings;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
 import java.util.Map;
@@ -100,16 +99,10 @@ public final class Examination {
           .forEach(check -> unsupported.put(check, "flink-verify cannot read its state backend"));
     }
     Node node = probe.node();
-    Settings settings = probe.settings();
     boolean connector =
         node.isSource() ? heldState : Graphs.sink(node.factory()) instanceof SupportsWriterState;
-    if (connector
-        && node.runsUsersCode()
-        && (settings.depth() == Depth.QUICK
-            || settings.level(Check.RECOVERY) == Settings.Level.OFF)) {
-      unsupported.put(
-          Check.STATE_GROWTH,
-          "a connector's state shows only at the checkpoints that recovery takes");
+    if (connector && node.runsUsersCode() && !probe.task().job().plan().isBatch()) {
+      probe.task().job().report(new Evidence.HoldsConnectorState(node.label()));
     }
   }
 

@@ -203,9 +203,16 @@ public final class SubmittedJob {
     JobClassLoaders.share(loader, graph, cluster.flink());
     prepare(new Deployment(probe, id, layout, watermarks));
     killed = false;
+    FinalCheckpoint last = new FinalCheckpoint(this);
     Future<?> ticks =
         TICKER.scheduleWithFixedDelay(
-            () -> current().tick(), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+            () -> {
+              current().tick();
+              last.tick();
+            },
+            TICK_MILLIS,
+            TICK_MILLIS,
+            TimeUnit.MILLISECONDS);
     accepted = Graphs.submit(cluster.flink(), graph);
     ended =
         accepted
