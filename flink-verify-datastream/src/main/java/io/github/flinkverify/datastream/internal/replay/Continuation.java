@@ -27,7 +27,6 @@ final class Continuation implements AutoCloseable {
   private static final int HORIZONS = 4;
   private static final long LONGEST_CYCLE = 400 * DAY;
   private static final long SHORTEST_RUN = 20 * DAY;
-  private static final long MOST_BYTES = 256 << 20;
 
   final GrowthRun run;
   private final Replay replay;
@@ -59,7 +58,7 @@ final class Continuation implements AutoCloseable {
     }
   }
 
-  /** Whether it stopped because the copies had done as much work as they may. */
+  /** Whether it stopped because the copies had taken as much work or memory as they may. */
   boolean isSpent() {
     return spent;
   }
@@ -92,9 +91,10 @@ final class Continuation implements AutoCloseable {
     long period = firstPeriod;
     long firstWork = 0;
     for (long goal = Math.max(FIRST_ROUNDS, Long.highestOneBit(2L * FIRST_EVENTS / input.size()));
-        goal * replay.input.bytes() < MOST_BYTES;
+        ;
         goal *= 2) {
       while (run.rounds() < goal) {
+
         long before = run.job().work().done();
         run.round(period);
         long work = run.job().work().done() - before;

@@ -6,6 +6,7 @@ import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.copy.JobCopy;
 import io.github.flinkverify.datastream.internal.replay.copy.OperatorCopy;
 import io.github.flinkverify.datastream.internal.replay.copy.Original;
+import io.github.flinkverify.datastream.internal.replay.copy.Work;
 import io.github.flinkverify.datastream.internal.replay.input.Role;
 import io.github.flinkverify.datastream.internal.replay.input.Round;
 import io.github.flinkverify.datastream.internal.state.Expiry;
@@ -32,6 +33,8 @@ import org.apache.flink.streaming.api.TimeDomain;
 final class GrowthRun implements AutoCloseable {
   private static final int SAMPLES_PER_DOUBLING = 4;
   private static final int RECORDS_SHOWN = 3;
+  private static final long MOST_INPUT = 256 << 20;
+  private static final long MOST_STATE = 16 << 20;
 
   private final Replay replay;
   private final Set<Role> moving;
@@ -90,6 +93,11 @@ final class GrowthRun implements AutoCloseable {
    * @param period the time since the start of the last round. It is at least the input's own.
    */
   void round(long period) throws Exception {
+    if (rounds * replay.input.bytes() > MOST_INPUT
+        || curves.values().stream().anyMatch(it -> it.last().size().bytes() > MOST_STATE)) {
+      throw new Work.Spent();
+    }
+
     if (rounds > 0) {
       shift += period;
       job.skip(period - replay.input.grown().period());

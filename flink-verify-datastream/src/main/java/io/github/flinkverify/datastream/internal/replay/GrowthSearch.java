@@ -39,6 +39,8 @@ final class GrowthSearch {
   private static final int CHECKPOINTS = 2_048;
   private static final int RESTORES = 8;
   private static final int LONG_INPUT = 200;
+  // A run that had to stop sooner than this is not worth a warning.
+  private static final int FEWEST_ROUNDS = 32;
   private static final int PAUSES = 40;
   private static final long YEAR = Duration.ofDays(365).toMillis();
 
@@ -133,7 +135,8 @@ final class GrowthSearch {
                   pace -> new ArrayList<>())
               .add(curve);
         }
-        if (!acquitted.contains(curve.id())) {
+        if (!acquitted.contains(curve.id())
+            && !(years.isSpent() && years.run.rounds() < FEWEST_ROUNDS)) {
           keep(years.run, curve, GrownState.Course.STRETCHED, years.isFarEnough(curve));
         }
       }

@@ -71,6 +71,7 @@ class LevellingOffTest {
       prunedByTheMachinesClock | it may release state by the machine's clock
       timestampsInAnUnknownNotation | its event time does not follow the grown input
       prunedByAnUnknownNotation | a time whose notation flink-verify does not know
+      megabyteRecords | too much work
       rejectsWhatItHasSeen | the job rejects the grown input
       """)
   void whatACopyCannotShowIsNotRun(String job, String reason) {
@@ -283,6 +284,17 @@ class LevellingOffTest {
                       scope,
                       LocalDate.parse(day, DateTimeFormatter.ISO_ORDINAL_DATE).toEpochDay(),
                       7));
+    }
+
+    @PipelineTest
+    void megabyteRecords() throws Exception {
+      byPage()
+          .run(
+              (view, scope) -> {
+                if (scope.count() <= 20) {
+                  scope.map().put("x".repeat(1 << 20) + scope.value().value(), 1L);
+                }
+              });
     }
 
     @PipelineTest

@@ -170,6 +170,17 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
     return openedAt;
   }
 
+  /** The size of all that the operator emitted, going by the records that it holds. */
+  long bytesEmitted() {
+    return Math.round(
+        recordsOut
+            * outputs.stream()
+                .filter(Entry::isRecord)
+                .mapToInt(entry -> entry.bytes().length)
+                .average()
+                .orElse(0));
+  }
+
   /** Whether more came than it holds. */
   public boolean isFull() {
     return full;

@@ -71,6 +71,8 @@ public final class TestInput {
         plan.feeders().stream().flatMap(feeder -> plan.logs(feeder).stream()).toList();
     whole = plan.job().deployments().size() == 1 && logs.stream().noneMatch(OperatorLog::isFull);
     start = logs.get(0).openedAt();
+    // An operator can make large records of small ones.
+    plan.originals().forEach(original -> bytes += original.log().bytesEmitted());
     read(logs);
     learnEventTimes(harness);
     List<GrownInput.Sample> derived = new ArrayList<>();
@@ -111,7 +113,7 @@ public final class TestInput {
     return whole;
   }
 
-  /** The size of its records together. */
+  /** The size of its records, and of those that the copied operators made of them. */
   public long bytes() {
     return bytes;
   }

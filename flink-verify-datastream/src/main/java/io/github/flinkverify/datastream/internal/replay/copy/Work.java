@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
-import io.github.flinkverify.spi.text.Words;
 
 /**
  * Counts what copies do, so that a job which never stops is stopped at the same point on any
@@ -18,8 +17,8 @@ public final class Work {
   public static final class Spent extends Error {
     private static final long serialVersionUID = 1L;
 
-    Spent() {
-      super("its copy did more than " + Words.number(MOST) + " steps of work", null, false, false);
+    public Spent() {
+      super("too much work or memory", null, false, false);
     }
   }
 
