@@ -160,7 +160,10 @@ public final class ReplaySupport implements OperatorSupport {
       }
     }
     trials.forEach(trial -> results.omissions().addAll(trial.leftOut(plan, seen)));
-    SHARED.put(identity, results);
+    // Trials that the wait cut short must not speak for the next test.
+    if (!Thread.currentThread().isInterrupted()) {
+      SHARED.put(identity, results);
+    }
     return results;
   }
 

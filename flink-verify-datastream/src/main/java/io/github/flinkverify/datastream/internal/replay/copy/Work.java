@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
-
 /**
  * Counts what copies do, so that a job which never stops is stopped at the same point on any
  * machine.
