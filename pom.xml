@@ -31,7 +31,7 @@
     <!-- The oldest supported Flink: one binary built against it runs on the newer ones. -->
     <flink.version>1.20.5</flink.version>
     <junit.version>5.14.5</junit.version>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.util.concurrent=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencyManagement>

@@ -22,7 +22,8 @@ public final class JdkThreads {
 
   /** Whether this JVM lets us look. */
   public static boolean areOpen() {
-    return Thread.class.getModule().isOpen("java.lang", JdkThreads.class.getModule());
+    return Stream.of("java.lang", "java.util", "java.util.concurrent")
+        .allMatch(name -> Thread.class.getModule().isOpen(name, JdkThreads.class.getModule()));
   }
 
   /** The value that a thread has of an inheritable variable. */

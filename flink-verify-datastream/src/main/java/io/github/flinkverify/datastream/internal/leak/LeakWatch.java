@@ -71,7 +71,8 @@ public final class LeakWatch implements InstanceListener {
     if (!JdkThreads.areOpen()) {
       job.report(
           Omission.unsupported(
-              Check.RESOURCE_LEAK, "the JVM lacks --add-opens java.base/java.lang=ALL-UNNAMED"));
+              Check.RESOURCE_LEAK,
+              "the JVM lacks --add-opens for java.lang, java.util or java.util.concurrent"));
     } else if (restarts > 0) {
       try {
         Map<Thread, ThreadOrigins.Origin> threads =
