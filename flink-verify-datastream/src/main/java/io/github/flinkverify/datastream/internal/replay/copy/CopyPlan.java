@@ -47,6 +47,7 @@ public final class CopyPlan {
     this.job = job;
     identity = MessageDigest.getInstance("SHA-256");
     for (Node node : job.plan().nodes()) {
+      logs(node).forEach(OperatorLog::leaveTask);
       OperatorLog busiest =
           logs(node).stream()
               .max(
@@ -162,8 +163,8 @@ public final class CopyPlan {
   private void connect(OperatorProbe probe) {
     Set<Integer> known = job.plan().nodes().stream().map(Node::streamId).collect(toSet());
     Stream.concat(
-            probe.config().getInPhysicalEdges(probe.loader()).stream(),
-            probe.config().getChainedOutputs(probe.loader()).stream())
+            probe.config().getInPhysicalEdges(OperatorLog.loader()).stream(),
+            probe.config().getChainedOutputs(OperatorLog.loader()).stream())
         .filter(edge -> known.contains(edge.getSourceId()) && known.contains(edge.getTargetId()))
         .forEach(
             edge ->
@@ -177,10 +178,10 @@ public final class CopyPlan {
 
   private void examine(Node node, OperatorLog log) throws IOException {
     OperatorProbe probe = log.probe();
-    CodeScan scan = new CodeScan(probe.loader());
+    CodeScan scan = new CodeScan(OperatorLog.loader());
     byte[] factory = scan.add(node.factory());
     for (int input = 0; input < probe.config().getNumberOfNetworkInputs(); input++) {
-      identity.update(scan.add(probe.config().getStatePartitioner(input, probe.loader())));
+      identity.update(scan.add(probe.config().getStatePartitioner(input, OperatorLog.loader())));
     }
     Behaviour behaviour = scan.behaviour();
     identity.update(factory);

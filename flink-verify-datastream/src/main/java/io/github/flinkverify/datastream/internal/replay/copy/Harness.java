@@ -36,7 +36,7 @@ public final class Harness implements AutoCloseable {
 
   /** A harness that is configured as the task of an observed operator was. */
   public Harness(OperatorProbe observed) throws Exception {
-    loader = observed.loader();
+    loader = OperatorLog.loader();
     config = InstantiationUtil.clone(observed.task().task().getExecutionConfig(), loader);
     // Generators are asked after each record, so no timer need ask them.
     config.setAutoWatermarkInterval(0);

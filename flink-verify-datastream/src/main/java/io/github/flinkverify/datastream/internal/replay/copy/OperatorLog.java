@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -61,17 +62,21 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
       long sequence,
       int input,
       @Nullable OutputTag<?> tag,
-      @Nullable TypeSerializer<Object> serializer,
+      @Nullable Supplier<TypeSerializer<Object>> serializers,
       byte[] bytes,
       @Nullable Long time,
       long clock) {
     public boolean isRecord() {
-      return serializer != null;
+      return serializers != null;
+    }
+
+    public TypeSerializer<Object> serializer() {
+      return requireNonNull(serializers).get();
     }
 
     /** A new copy of the record. */
     public StreamRecord<Object> record() throws IOException {
-      Object value = requireNonNull(serializer).deserialize(new DataInputDeserializer(bytes));
+      Object value = serializer().deserialize(new DataInputDeserializer(bytes));
       return time == null ? new StreamRecord<>(value) : new StreamRecord<>(value, time);
     }
 
@@ -186,6 +191,19 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
     return full;
   }
 
+  /**
+   * The calling thread's. That of a task is closed when its job ends, on a cluster of the test's
+   * own.
+   */
+  static ClassLoader loader() {
+    return Thread.currentThread().getContextClassLoader();
+  }
+
+  /** Drops the serializers that the task made, which can hold its class loader. */
+  void leaveTask() {
+    serializers.clear();
+  }
+
   /** Why it could not be kept, or null. */
   @Nullable String failure() {
     return failure;
@@ -203,10 +221,10 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
         any ->
             Optional.ofNullable(
                 stream instanceof Integer input
-                    ? config.getTypeSerializerIn(input, probe.loader())
+                    ? config.getTypeSerializerIn(input, loader())
                     : stream instanceof OutputTag<?> tag
-                        ? config.getTypeSerializerSideOut(tag, probe.loader())
-                        : config.getTypeSerializerOut(probe.loader())));
+                        ? config.getTypeSerializerSideOut(tag, loader())
+                        : config.getTypeSerializerOut(loader())));
   }
 
   private void add(
@@ -225,7 +243,7 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
                 sequence.getAndIncrement(),
                 input,
                 tag,
-                serializer,
+                () -> serializer(stream).orElseThrow(),
                 scratch.getCopyOfBuffer(),
                 record.hasTimestamp() ? record.getTimestamp() : null,
                 now()));

@@ -227,8 +227,7 @@ public final class TestInput {
             new Arrival(
                 feeder.index(),
                 entry.tag(),
-                record.replace(
-                    SqlRows.readable(record.getValue(), requireNonNull(entry.serializer()))));
+                record.replace(SqlRows.readable(record.getValue(), entry.serializer())));
         arrivals.add(arrival);
         last.put(feeder.index(), arrival);
         bytes += entry.bytes().length;
