@@ -6,9 +6,11 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.replay.copy.CopyFailure;
+import io.github.flinkverify.datastream.internal.replay.copy.CopyPlan;
 import io.github.flinkverify.datastream.internal.replay.copy.JobCopy;
 import io.github.flinkverify.datastream.internal.replay.copy.Original;
 import io.github.flinkverify.spi.observation.DefaultsMatter;
+import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +37,16 @@ final class TimeZoneTrial implements ReplayTrial {
   @Override
   public Check check() {
     return Check.TIME_ZONE;
+  }
+
+  @Override
+  public List<Omission> leftOut(CopyPlan plan, Job observed) {
+    return plan.uncopiedWith(Behaviour.Trait.ZONE_OR_LOCALE).stream()
+        .map(
+            node ->
+                Omission.unsupported(check(), requireNonNull(plan.whyNot(node)))
+                    .of("for \"" + node.label() + "\""))
+        .toList();
   }
 
   @Override

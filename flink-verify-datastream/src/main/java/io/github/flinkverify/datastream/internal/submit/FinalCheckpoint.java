@@ -28,7 +28,7 @@ final class FinalCheckpoint {
     waited = lingers ? waited + 1 : 0;
     if (waited == TICKS_TO_WAIT && job.cluster().flink().isRunning()) {
       // A refusal means that the job has ended by itself.
-      var unused = job.cluster().flink().triggerCheckpoint(deployment.id());
+      job.cluster().flink().triggerCheckpoint(deployment.id());
     }
   }
 }

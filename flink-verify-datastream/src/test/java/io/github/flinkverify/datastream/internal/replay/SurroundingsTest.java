@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -20,6 +22,7 @@ import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,7 +65,19 @@ class SurroundingsTest {
     launch(Jobs.class, job).clean(Check.TIME_ZONE);
   }
 
+  @Test
+  void anOperatorThatReadsADefaultAndHasNoCopyIsListed() {
+    assertThat(launch(Jobs.class, "fileNameInTheDefaultLocale").passed().outcomes(Check.TIME_ZONE))
+        .singleElement()
+        .satisfies(outcome -> assertThat(outcome.reason()).contains("must stay inside the job"));
+  }
+
   static class Jobs {
+    @PipelineTest
+    void fileNameInTheDefaultLocale() throws Exception {
+      map(line -> line.toUpperCase(Locale.getDefault()) + Files.exists(Path.of("lookup.csv")));
+    }
+
     private static final List<String> LINES = List.of("roof,10", "roof,20", "roof,60");
 
     @PipelineTest

@@ -36,6 +36,7 @@ public final class CopyPlan {
   private final JobProbe job;
   private final NavigableMap<Integer, Original> originals = new TreeMap<>();
   private final Map<Integer, String> reasons = new HashMap<>();
+  private final Map<Integer, Behaviour> behaviours = new HashMap<>();
   private final Set<Edge> edges = new LinkedHashSet<>();
   private final MessageDigest identity;
 
@@ -118,6 +119,15 @@ public final class CopyPlan {
     return reasons.get(node.index());
   }
 
+  /** The operators of the job's own that have no copy, although their code has a trait. */
+  public List<Node> uncopiedWith(Behaviour.Trait trait) {
+    return behaviours.entrySet().stream()
+        .filter(it -> !isCopied(it.getKey()) && it.getValue().has(trait))
+        .map(it -> node(it.getKey()))
+        .filter(Node::runsUsersCode)
+        .toList();
+  }
+
   public Set<Edge> edges() {
     return edges;
   }
@@ -184,6 +194,7 @@ public final class CopyPlan {
       identity.update(scan.add(probe.config().getStatePartitioner(input, OperatorLog.loader())));
     }
     Behaviour behaviour = scan.behaviour();
+    behaviours.put(node.index(), behaviour);
     identity.update(factory);
     identity.update(
         (behaviour.constants()
