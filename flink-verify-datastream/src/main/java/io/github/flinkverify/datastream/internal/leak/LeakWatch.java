@@ -71,7 +71,8 @@ public final class LeakWatch implements InstanceListener {
     if (!JdkThreads.areOpen()) {
       job.report(
           Omission.unsupported(
-              Check.RESOURCE_LEAK, "the JVM lacks --add-opens java.base/java.lang=ALL-UNNAMED"));
+              Check.RESOURCE_LEAK,
+              "the JVM lacks --add-opens for java.lang, java.util or java.util.concurrent"));
     } else if (restarts > 0) {
       try {
         Map<Thread, ThreadOrigins.Origin> threads =
@@ -126,7 +127,8 @@ public final class LeakWatch implements InstanceListener {
       List<Object> left = new ArrayList<>(kind.getValue());
       boolean certain = deployments(left, holders) < 2 || awaitSettled(left);
       int closed = deployments(left, holders);
-      if (closed >= 2) {
+      // A small input reaches few of the instances, and one used pool speaks for the others.
+      if (closed >= 2 && !left.stream().allMatch(OpenResources::isUnused)) {
         job.report(
             new Evidence.LeftOpen(
                 node.label(), function, kind.getKey(), left.size(), closed, certain));

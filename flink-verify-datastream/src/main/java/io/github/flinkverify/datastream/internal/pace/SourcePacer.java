@@ -102,6 +102,14 @@ public final class SourcePacer {
             .allMatch(gate -> gate.state == SourceGate.State.ENDED || standsAtCut(gate));
   }
 
+  /** Whether there are sources, and all have ended and are free to close. */
+  public synchronized boolean hasRunOut() {
+    return started
+        && !holdsEnds
+        && sources > 0
+        && gates.stream().allMatch(gate -> gate.state == SourceGate.State.ENDED);
+  }
+
   /** Whether every source has ended or, in lock-step, has had nothing to emit for a while. */
   public synchronized boolean isAtRest() {
     return started && gates.stream().allMatch(gate -> gate.state != SourceGate.State.READY);
@@ -157,6 +165,7 @@ public final class SourcePacer {
     } else if (holder != null
         && lookingSince >= 0
         && now - lookingSince > holder.source.grace().toNanos()) {
+      holder.overtaken = sources > 1 && holder.source.isBounded();
       endTurn(holder, SourceGate.State.SILENT);
     } else {
       advance();
@@ -203,6 +212,8 @@ public final class SourcePacer {
       return false;
     }
     gate.credit = Math.max(0, gate.credit - 1);
+    // It had this record all along, so the clock has decided the order.
+    gaveUp |= gate.overtaken;
     gate.emitted++;
     emitted++;
     lookingSince = gate.source.checkpointLock() == null ? -1 : System.nanoTime();

@@ -160,12 +160,15 @@ public final class ReplaySupport implements OperatorSupport {
       }
     }
     trials.forEach(trial -> results.omissions().addAll(trial.leftOut(plan, seen)));
-    SHARED.put(identity, results);
+    // Trials that the wait cut short must not speak for the next test.
+    if (!Thread.currentThread().isInterrupted()) {
+      SHARED.put(identity, results);
+    }
     return results;
   }
 
   private static void run(Replay replay, Set<ReplayTrial> unfinished, Replay.Results results) {
-    for (ReplayTrial trial : unfinished) {
+    for (ReplayTrial trial : List.copyOf(unfinished)) {
       try {
         trial.run(replay);
       } catch (Exception | Work.Spent | LinkageError e) {

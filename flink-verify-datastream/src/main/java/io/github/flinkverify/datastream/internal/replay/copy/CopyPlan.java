@@ -9,7 +9,6 @@ import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.replay.code.CodeScan;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.BitSet;
@@ -22,6 +21,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
 import org.apache.flink.util.OutputTag;
@@ -35,6 +36,7 @@ public final class CopyPlan {
   private final JobProbe job;
   private final NavigableMap<Integer, Original> originals = new TreeMap<>();
   private final Map<Integer, String> reasons = new HashMap<>();
+  private final Map<Integer, Behaviour> behaviours = new HashMap<>();
   private final Set<Edge> edges = new LinkedHashSet<>();
   private final MessageDigest identity;
 
@@ -46,6 +48,7 @@ public final class CopyPlan {
     this.job = job;
     identity = MessageDigest.getInstance("SHA-256");
     for (Node node : job.plan().nodes()) {
+      logs(node).forEach(OperatorLog::leaveTask);
       OperatorLog busiest =
           logs(node).stream()
               .max(
@@ -90,7 +93,7 @@ public final class CopyPlan {
         log.outputs()
             .forEach(
                 entry -> {
-                  identity.update(entry.bytes().array());
+                  identity.update(entry.bytes());
                   identity.update(String.valueOf(entry.time()).getBytes(StandardCharsets.UTF_8));
                 });
       }
@@ -116,6 +119,15 @@ public final class CopyPlan {
     return reasons.get(node.index());
   }
 
+  /** The operators of the job's own that have no copy, although their code has a trait. */
+  public List<Node> uncopiedWith(Behaviour.Trait trait) {
+    return behaviours.entrySet().stream()
+        .filter(it -> !isCopied(it.getKey()) && it.getValue().has(trait))
+        .map(it -> node(it.getKey()))
+        .filter(Node::runsUsersCode)
+        .toList();
+  }
+
   public Set<Edge> edges() {
     return edges;
   }
@@ -139,6 +151,15 @@ public final class CopyPlan {
         .toList();
   }
 
+  /** The copied operators that feed one which is not, such as a sink. */
+  public Set<Integer> exits() {
+    return originals.keySet().stream()
+        .filter(
+            node ->
+                job.plan().consumers(node(node)).stream().anyMatch(next -> !isCopied(next.index())))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
   /** Some copied operators, with all the copied ones that lead to them. */
   public List<Original> withUpstream(Collection<Original> wanted) {
     BitSet needed = new BitSet();
@@ -152,8 +173,8 @@ public final class CopyPlan {
   private void connect(OperatorProbe probe) {
     Set<Integer> known = job.plan().nodes().stream().map(Node::streamId).collect(toSet());
     Stream.concat(
-            probe.config().getInPhysicalEdges(probe.loader()).stream(),
-            probe.config().getChainedOutputs(probe.loader()).stream())
+            probe.config().getInPhysicalEdges(OperatorLog.loader()).stream(),
+            probe.config().getChainedOutputs(OperatorLog.loader()).stream())
         .filter(edge -> known.contains(edge.getSourceId()) && known.contains(edge.getTargetId()))
         .forEach(
             edge ->
@@ -167,12 +188,13 @@ public final class CopyPlan {
 
   private void examine(Node node, OperatorLog log) throws IOException {
     OperatorProbe probe = log.probe();
-    CodeScan scan = new CodeScan(probe.loader());
+    CodeScan scan = new CodeScan(OperatorLog.loader());
     byte[] factory = scan.add(node.factory());
     for (int input = 0; input < probe.config().getNumberOfNetworkInputs(); input++) {
-      identity.update(scan.add(probe.config().getStatePartitioner(input, probe.loader())));
+      identity.update(scan.add(probe.config().getStatePartitioner(input, OperatorLog.loader())));
     }
     Behaviour behaviour = scan.behaviour();
+    behaviours.put(node.index(), behaviour);
     identity.update(factory);
     identity.update(
         (behaviour.constants()
@@ -186,7 +208,7 @@ public final class CopyPlan {
                 ? behaviour.outside() + ", and invented records must stay inside the job"
                 : log.failure();
     if (reason == null) {
-      originals.put(node.index(), new Original(node, ByteBuffer.wrap(factory), behaviour, log));
+      originals.put(node.index(), new Original(node, factory, behaviour, log));
     } else {
       reasons.put(node.index(), reason);
     }

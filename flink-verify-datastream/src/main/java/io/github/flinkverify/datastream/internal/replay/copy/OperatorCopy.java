@@ -70,7 +70,7 @@ public final class OperatorCopy {
     this.original = original;
     this.task = task;
     StreamOperatorFactory<Object> factory =
-        InstantiationUtil.deserializeObject(original.factory().array(), task.loader());
+        InstantiationUtil.deserializeObject(original.factory(), task.loader());
     operator =
         StreamOperatorFactoryUtil.<Object, StreamOperator<Object>>createOperator(
                 factory, task.flink, original.log().probe().config(), new Emitter(receiver), null)
@@ -207,7 +207,8 @@ public final class OperatorCopy {
   }
 
   private void countTimers() {
-    States.timers(operator).forEach(timers -> timers.beforeEventTimer(time -> task.work.step()));
+    States.timers(operator)
+        .forEach(timers -> timers.beforeTimer((domain, time) -> task.work.step()));
   }
 
   private static <T extends StateObject> StateObjectCollection<T> handles(

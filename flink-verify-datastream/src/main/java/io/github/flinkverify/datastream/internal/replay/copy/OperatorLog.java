@@ -11,7 +11,6 @@ import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.state.StateScan;
 import io.github.flinkverify.spi.text.Words;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -57,22 +57,26 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
    * @param time the record's timestamp if it has one, or the watermark
    * @param clock the processing time at which it came
    */
+  @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
   public record Entry(
       long sequence,
       int input,
       @Nullable OutputTag<?> tag,
-      @Nullable TypeSerializer<Object> serializer,
-      ByteBuffer bytes,
+      @Nullable Supplier<TypeSerializer<Object>> serializers,
+      byte[] bytes,
       @Nullable Long time,
       long clock) {
     public boolean isRecord() {
-      return serializer != null;
+      return serializers != null;
+    }
+
+    public TypeSerializer<Object> serializer() {
+      return requireNonNull(serializers).get();
     }
 
     /** A new copy of the record. */
     public StreamRecord<Object> record() throws IOException {
-      Object value =
-          requireNonNull(serializer).deserialize(new DataInputDeserializer(bytes.array()));
+      Object value = serializer().deserialize(new DataInputDeserializer(bytes));
       return time == null ? new StreamRecord<>(value) : new StreamRecord<>(value, time);
     }
 
@@ -171,9 +175,33 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
     return openedAt;
   }
 
+  /** The size of all that the operator emitted, going by the records that it holds. */
+  long bytesEmitted() {
+    return Math.round(
+        recordsOut
+            * outputs.stream()
+                .filter(Entry::isRecord)
+                .mapToInt(entry -> entry.bytes().length)
+                .average()
+                .orElse(0));
+  }
+
   /** Whether more came than it holds. */
   public boolean isFull() {
     return full;
+  }
+
+  /**
+   * The calling thread's. That of a task is closed when its job ends, on a cluster of the test's
+   * own.
+   */
+  static ClassLoader loader() {
+    return Thread.currentThread().getContextClassLoader();
+  }
+
+  /** Drops the serializers that the task made, which can hold its class loader. */
+  void leaveTask() {
+    serializers.clear();
   }
 
   /** Why it could not be kept, or null. */
@@ -193,10 +221,10 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
         any ->
             Optional.ofNullable(
                 stream instanceof Integer input
-                    ? config.getTypeSerializerIn(input, probe.loader())
+                    ? config.getTypeSerializerIn(input, loader())
                     : stream instanceof OutputTag<?> tag
-                        ? config.getTypeSerializerSideOut(tag, probe.loader())
-                        : config.getTypeSerializerOut(probe.loader())));
+                        ? config.getTypeSerializerSideOut(tag, loader())
+                        : config.getTypeSerializerOut(loader())));
   }
 
   private void add(
@@ -215,8 +243,8 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
                 sequence.getAndIncrement(),
                 input,
                 tag,
-                serializer,
-                ByteBuffer.wrap(scratch.getCopyOfBuffer()),
+                () -> serializer(stream).orElseThrow(),
+                scratch.getCopyOfBuffer(),
                 record.hasTimestamp() ? record.getTimestamp() : null,
                 now()));
         bytes += scratch.length();
@@ -232,14 +260,7 @@ public final class OperatorLog implements OperatorProbe.RecordListener {
     full |= log.size() > 4 * MOST_RECORDS;
     if (!full) {
       log.add(
-          new Entry(
-              sequence.getAndIncrement(),
-              input,
-              null,
-              null,
-              ByteBuffer.allocate(0),
-              watermark,
-              now()));
+          new Entry(sequence.getAndIncrement(), input, null, null, new byte[0], watermark, now()));
     }
   }
 

@@ -7,6 +7,7 @@ import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.input.GrownInput;
 import io.github.flinkverify.datastream.internal.replay.input.Round;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -70,6 +71,8 @@ public final class TestInput {
         plan.feeders().stream().flatMap(feeder -> plan.logs(feeder).stream()).toList();
     whole = plan.job().deployments().size() == 1 && logs.stream().noneMatch(OperatorLog::isFull);
     start = logs.get(0).openedAt();
+    // An operator can make large records of small ones.
+    plan.originals().forEach(original -> bytes += original.log().bytesEmitted());
     read(logs);
     learnEventTimes(harness);
     List<GrownInput.Sample> derived = new ArrayList<>();
@@ -110,7 +113,7 @@ public final class TestInput {
     return whole;
   }
 
-  /** The size of its records together. */
+  /** The size of its records, and of those that the copied operators made of them. */
   public long bytes() {
     return bytes;
   }
@@ -133,7 +136,12 @@ public final class TestInput {
   /** Sends one record at the time at which it would come if the events came in real time. */
   public void sendInTime(JobCopy job, int index, Round round) throws ReflectiveOperationException {
     job.advanceClock(start + round.shiftMillis() + grown.offset(index));
-    send(job, arrivals.get(index), grown.record(index, round), round.shiftMillis());
+    try {
+      send(job, arrivals.get(index), grown.record(index, round), round.shiftMillis());
+    } catch (InvocationTargetException e) {
+      // A record's constructor can refuse an invented value, as a function can.
+      throw new CopyFailure("", e);
+    }
   }
 
   /**
@@ -219,11 +227,10 @@ public final class TestInput {
             new Arrival(
                 feeder.index(),
                 entry.tag(),
-                record.replace(
-                    SqlRows.readable(record.getValue(), requireNonNull(entry.serializer()))));
+                record.replace(SqlRows.readable(record.getValue(), entry.serializer())));
         arrivals.add(arrival);
         last.put(feeder.index(), arrival);
-        bytes += entry.bytes().capacity();
+        bytes += entry.bytes().length;
       } else {
         watermarks.put(next.getKey(), entry.watermark());
         long lowest =
