@@ -65,8 +65,8 @@ record Fault(Report.Finding finding, List<Place> places) {
   private static Report.Finding asFinding(Report.Problem problem) {
     String message = problem.message().strip();
     return problem.unexpected() || message.isEmpty()
-        ? new Report.Finding("exception", "error", null, 1, problem.type() + ": " + message)
-        : new Report.Finding("assertion", "error", null, 1, message);
+        ? new Report.Finding("exception", "error", null, 1, problem.type() + ": " + message, null)
+        : new Report.Finding("assertion", "error", null, 1, message, null);
   }
 
   String message() {

@@ -73,7 +73,7 @@ final class HtmlPage {
     List<Report.Finding> tags() {
       return test.findings().stream()
           .sorted(comparing(finding -> !finding.isError()))
-          .map(it -> new Report.Finding(it.check(), it.severity(), null, 0, ""))
+          .map(it -> new Report.Finding(it.check(), it.severity(), null, 0, "", null))
           .distinct()
           .toList();
     }
@@ -87,7 +87,12 @@ final class HtmlPage {
           .map(
               it ->
                   new Report.Finding(
-                      it.check(), "allowed", it.operator(), it.count(), it.message()))
+                      it.check(),
+                      "allowed",
+                      it.operator(),
+                      it.count(),
+                      it.message(),
+                      it.location()))
           .map(finding -> new Fault(finding, List.of()))
           .toList();
     }

@@ -127,7 +127,12 @@ record Report(
   }
 
   record Finding(
-      String check, String severity, @Nullable String operator, long count, String message) {
+      String check,
+      String severity,
+      @Nullable String operator,
+      long count,
+      String message,
+      @Nullable String location) {
 
     Finding {
       requireNonNull(check, "check");
@@ -144,7 +149,8 @@ record Report(
       return check
           + "  "
           + test.title()
-          + (operator == null ? "" : "  operator \"" + operator + '"');
+          + (operator == null ? "" : "  operator \"" + operator + '"')
+          + (location == null ? "" : " (" + location + ")");
     }
   }
 

@@ -88,7 +88,8 @@ final class Reporter {
         Words.id(finding.severity()),
         clean(finding.operator()),
         finding.count(),
-        text.clean(finding.message()));
+        text.clean(finding.message()),
+        clean(finding.location()));
   }
 
   private @Nullable String clean(@Nullable String optional) {

@@ -7,6 +7,7 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.internal.runner.Checkers;
 import io.github.flinkverify.spi.Checker;
 import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.text.Labels;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -83,7 +84,7 @@ record Entry(String test, String check, String operator, long most) {
   /** Whether it accepts a finding of its test. */
   boolean covers(Finding finding) {
     return check.equals(finding.check())
-        && (operator.equals(ANY) || operator.equals(operator(finding)))
+        && (operator.equals(ANY) || Labels.means(operator, operator(finding)))
         && finding.count() <= most;
   }
 

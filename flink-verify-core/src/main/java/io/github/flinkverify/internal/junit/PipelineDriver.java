@@ -22,6 +22,8 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -30,6 +32,8 @@ import org.junit.platform.engine.support.descriptor.ClassSource;
 
 /** Runs a pipeline test under observation, and then as often as its checks ask. */
 final class PipelineDriver implements TestDriver {
+  private static final Set<Object> WARNED = ConcurrentHashMap.newKeySet();
+
   @Override
   public boolean takes(TestDescriptor test) {
     // A parameterized class keeps its methods to itself until it is invoked.
@@ -136,6 +140,7 @@ final class PipelineDriver implements TestDriver {
   private static void warn(TestCase test, Verdict verdict) {
     verdict.findings().stream()
         .filter(finding -> finding.severity() == Severity.WARNING)
+        .filter(finding -> WARNED.add(finding.identity()))
         .forEach(finding -> System.err.println("warning: " + finding.describe(test.title())));
     verdict.notices().forEach(notice -> System.err.println(test.title() + ": " + notice));
     verdict.conditions().stream()

@@ -3,6 +3,8 @@ package io.github.flinkverify.internal.runner;
 import static java.util.Comparator.comparing;
 
 import io.github.flinkverify.Allow;
+import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.code.JobCode;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.Verdict;
 import io.github.flinkverify.spi.Checker;
@@ -13,6 +15,7 @@ import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.TestCase;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Labels;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,10 +25,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Gathers the results of a test's checks, and applies its allowances and the checks' levels. */
 final class VerdictBuilder {
+  // These judge one operator's own code. The others blame an operator for what the whole job does.
+  private static final Set<String> OWN_CODE =
+      Stream.of(
+              Check.STATE_GROWTH,
+              Check.RESOURCE_LEAK,
+              Check.TIME_ZONE,
+              Check.BAD_RECORD,
+              Check.CONFIGURATION)
+          .map(Check::id)
+          .collect(Collectors.toSet());
+
   private final TestCase test;
+  private final JobCode code;
   private final Settings settings;
   private final Predicate<Finding> accepted;
   private final List<Finding> findings = new ArrayList<>();
@@ -37,7 +54,8 @@ final class VerdictBuilder {
   private final Map<String, String> repeatWith = new LinkedHashMap<>();
 
   /** A verdict that lists the {@code accepted} errors as allowed. They still count as faults. */
-  VerdictBuilder(TestCase test, Settings settings, Predicate<Finding> accepted) {
+  VerdictBuilder(TestCase test, Settings settings, JobCode code, Predicate<Finding> accepted) {
+    this.code = code;
     this.test = test;
     this.settings = settings;
     this.accepted = accepted;
@@ -87,22 +105,26 @@ final class VerdictBuilder {
     if (level == Settings.Level.OFF) {
       return;
     }
-    Finding finding = found;
+    Finding finding = found.at(code.location(found.operator()));
     for (Allow allowance : test.allowances()) {
       if (checkOf(allowance).equals(found.check())
-          && (allowance.operator().isEmpty() || allowance.operator().equals(found.operator()))) {
+          && (allowance.operator().isEmpty()
+              || Labels.means(allowance.operator(), found.operator()))) {
         used.add(allowance);
         if (found.count() <= allowance.upTo()) {
-          allowed.add(found.and("Allowed: " + allowance.reason()));
+          allowed.add(finding.and("Allowed: " + allowance.reason()));
           return;
         }
         finding =
-            found.and(
+            finding.and(
                 "The test allows only "
                     + Words.number(allowance.upTo())
                     + ": "
                     + allowance.reason());
       }
+    }
+    if (concernsOnlyTheTest(finding)) {
+      return;
     }
     if (finding.severity() == Severity.ERROR) {
       faulted.add(finding.check());
@@ -113,6 +135,13 @@ final class VerdictBuilder {
     if (!list.contains(graded)) {
       list.add(graded);
     }
+  }
+
+  private boolean concernsOnlyTheTest(Finding finding) {
+    return code.isFixture(finding.operator())
+        && (OWN_CODE.contains(finding.check())
+            || (finding.check().equals(Check.UPGRADE.id())
+                && finding.severity() == Severity.WARNING));
   }
 
   /** Whether a check has found a fault that the test does not allow, at whatever level. */

@@ -1,6 +1,7 @@
 package io.github.flinkverify.internal.runner;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.internal.code.JobCode;
 import io.github.flinkverify.spi.Checker;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.ConditionChecker;
@@ -45,7 +46,8 @@ public final class Verifier {
       BiFunction<RunRequest, Duration, FinishedRun> runner,
       Predicate<Finding> accepted) {
     Checkers.requireKnown(settings);
-    Supplier<VerdictBuilder> blank = () -> new VerdictBuilder(test, settings, accepted);
+    JobCode code = new JobCode(test.testClass(), observed.observation());
+    Supplier<VerdictBuilder> blank = () -> new VerdictBuilder(test, settings, code, accepted);
     VerdictBuilder verdict = blank.get();
     observed.observation().notices().forEach(verdict::note);
     if (observed.observation().jobs().isEmpty() && observed.observation().omissions().isEmpty()) {

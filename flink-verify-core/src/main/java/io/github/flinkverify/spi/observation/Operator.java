@@ -1,5 +1,6 @@
 package io.github.flinkverify.spi.observation;
 
+import io.github.flinkverify.spi.text.Labels;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,5 +31,10 @@ public record Operator(
   /** What findings call it. */
   public String label() {
     return uid == null ? name : uid;
+  }
+
+  /** Whether a user's word for an operator is this one's uid or name. */
+  public boolean isCalled(String written) {
+    return written.equals(uid) || Labels.means(written, name);
   }
 }

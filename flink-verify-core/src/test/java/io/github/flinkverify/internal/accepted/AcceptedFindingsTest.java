@@ -41,6 +41,15 @@ class AcceptedFindingsTest {
   }
 
   @Test
+  void aNameWithNoNumberCoversEachOperatorOfThatName() {
+    accept("A#a", late("Window", 3));
+    accept("A#b", late("Window #1", 3));
+
+    assertThat(load().covers("A#a", late("Window #2", 3))).isTrue();
+    assertThat(load().covers("A#b", late("Window #2", 3))).isFalse();
+  }
+
+  @Test
   void whatVariesBetweenRunsIsLeftOut() throws IOException {
     accept("A#a", error(Check.RECOVERY, "sum", 1), error(Check.STATE_GROWTH, "Join[12]", 400));
 

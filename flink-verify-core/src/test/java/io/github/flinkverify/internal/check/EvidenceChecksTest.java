@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkverify.internal.check.serialization.Serialization;
 import io.github.flinkverify.internal.check.stalledwatermark.StalledWatermark;
 import io.github.flinkverify.internal.check.unstablekey.UnstableKey;
+import io.github.flinkverify.internal.code.JobCode;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Observation;
@@ -42,7 +43,7 @@ class EvidenceChecksTest {
                 new Evidence.TypeUse("map", "Other", null, Evidence.RoundTrip.GENERIC, ""),
                 new Evidence.TypeUse("map", "Cached", null, Evidence.RoundTrip.ALTERED, "")));
 
-    assertThat(Serialization.in(run))
+    assertThat(Serialization.in(run, new JobCode(getClass(), run)))
         .map(it -> it.severity() + " " + it.operator())
         .containsExactly("ERROR sum", "WARNING map");
   }

@@ -21,6 +21,7 @@ import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Observations;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.OperatorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +64,30 @@ class VerifierTest {
     assertThat(reruns).map(run -> run.condition().crashes().size()).containsExactly(0, 7);
     assertThat(outcomes(verdict))
         .contains("recovery PASSED", "state-backend PASSED", "upgrade NOT_RUN");
+  }
+
+  @Test
+  void aFixtureIsPassedOverOnlyBesideAJobFromTheMainClasses() {
+    String fixture = getClass().getName();
+    List<Evidence> evidence =
+        new ArrayList<>(
+            List.of(
+                new OperatorCode("sink", fixture, "Fixture.java:3"),
+                new Evidence.NoUid("sink"),
+                new Evidence.NoUid("sum"),
+                new Evidence.TypeUse("sink", fixture, null, Evidence.RoundTrip.GENERIC, ""),
+                new OperatorCode("library", Test.class.getName(), null)));
+    Operator sum = Observations.operator("sum", null);
+
+    assertThat(verify(Observations.of(evidence, sum), request -> false).findings())
+        .map(it -> it.check() + " " + it.operator() + " " + it.location())
+        .containsExactlyInAnyOrder(
+            "upgrade sink Fixture.java:3", "upgrade sum null", "serialization sink Fixture.java:3");
+
+    evidence.add(new OperatorCode("sum", Verifier.class.getName(), "Job.java:9"));
+    assertThat(verify(Observations.of(evidence, sum), request -> false).findings())
+        .map(it -> it.check() + " " + it.operator() + " " + it.location())
+        .containsExactly("upgrade sum Job.java:9");
   }
 
   @Test

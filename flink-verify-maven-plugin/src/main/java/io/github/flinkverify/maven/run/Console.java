@@ -13,15 +13,22 @@ import io.github.flinkverify.report.Totals;
 import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.text.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.maven.plugin.logging.Log;
 
 /** What Maven's console shows of a run. */
 final class Console {
 
+  private static final int TESTS_NAMED = 10;
   private static final int MOST_LINES = 80;
   private static final int LONGEST_LINE = 1_000;
   private static final Pattern FRAMEWORK_FRAME =
@@ -38,7 +45,7 @@ final class Console {
     this.mavenArguments = mavenArguments;
   }
 
-  /** A class's progress line, and all that there is to say of its tests. */
+  /** A class's progress line, and its tests' notices and failures. */
   void finished(String className, List<TestResult> tests) {
     long failed = tests.stream().filter(Console::failed).count();
     long skipped = tests.stream().filter(test -> test.status() == Status.SKIPPED).count();
@@ -55,10 +62,12 @@ final class Console {
     tests.forEach(this::details);
   }
 
-  /** What failed, how much was checked, and the totals. */
+  /** Each finding once, what failed, how much was checked, and the totals. */
   void summary(List<TestResult> tests, Reports reports) {
     Totals totals = reports.totals();
     log.info("");
+    findings(tests, Verdict::allowed, true);
+    findings(tests, Verdict::findings, false);
     totals.problems().forEach(problem -> print(log::error, problem));
     tests.stream()
         .filter(Console::failed)
@@ -67,26 +76,68 @@ final class Console {
     print(totals.failed() ? log::error : log::info, totals.line());
   }
 
+  private void findings(
+      List<TestResult> tests, Function<Verdict, List<Finding>> kind, boolean allowed) {
+    Map<Object, Met> found = new LinkedHashMap<>();
+    for (TestResult test : tests) {
+      Verdict verdict = test.verdict();
+      Map<Object, Integer> alike = new HashMap<>();
+      for (Finding finding : verdict == null ? List.<Finding>of() : kind.apply(verdict)) {
+        // The reason for allowing it is each test's own. Two findings of one test stay two.
+        Object identity = allowed ? finding : finding.identity();
+        found
+            .computeIfAbsent(
+                List.of(identity, alike.merge(identity, 1, Integer::sum)),
+                any -> new Met(finding, new ArrayList<>()))
+            .tests()
+            .add(test);
+      }
+    }
+    // Errors come last, where the eye lands.
+    found.values().stream()
+        .sorted(Comparator.comparing(Met::isError))
+        .forEach(
+            met -> {
+              TestResult first = met.tests().get(0);
+              String lines = met.finding().describe(title(first)) + others(met);
+              if (allowed) {
+                print(log::info, "Allowed: " + lines);
+              } else if (met.isError()) {
+                print(log::error, lines + (first.problem() == null ? "\n" + repeat(first) : ""));
+              } else {
+                print(log::warn, lines);
+              }
+            });
+  }
+
+  private static String others(Met met) {
+    int more = met.tests().size() - TESTS_NAMED;
+    return met.tests().size() == 1
+        ? ""
+        : met.tests().stream()
+            .limit(TESTS_NAMED)
+            .skip(1)
+            .map(Console::title)
+            .collect(
+                joining(
+                    ", ",
+                    "\n  Also in: ",
+                    more > 0 ? " and " + Words.count(more, "more test") : ""));
+  }
+
   private void details(TestResult test) {
     Verdict verdict = test.verdict();
     if (verdict != null) {
-      for (Finding finding : verdict.findings()) {
-        print(
-            finding.severity() == Severity.ERROR ? log::error : log::warn,
-            finding.describe(title(test)));
-      }
-      for (Finding finding : verdict.allowed()) {
-        print(log::info, "Allowed: " + finding.describe(title(test)));
-      }
       verdict.notices().forEach(notice -> print(log::info, title(test) + ": " + notice));
     }
-    if (failed(test)) {
-      Problem problem = test.problem();
-      if (problem != null) {
-        print(log::error, title(test) + "\n" + excerpt(problem).indent(2));
-      }
-      print(log::error, "  Repeat: " + RepeatCommand.of(test, mavenArguments, text));
+    Problem problem = test.problem();
+    if (failed(test) && problem != null) {
+      print(log::error, title(test) + "\n" + excerpt(problem).indent(2) + repeat(test));
     }
+  }
+
+  private String repeat(TestResult test) {
+    return "  Repeat: " + RepeatCommand.of(test, mavenArguments, text);
   }
 
   private String excerpt(Problem problem) {
@@ -127,5 +178,12 @@ final class Console {
 
   private static String title(TestResult test) {
     return TestResult.title(test.className(), test.methodName(), test.invocation());
+  }
+
+  /** A finding as the first of some tests met it. */
+  private record Met(Finding finding, List<TestResult> tests) {
+    boolean isError() {
+      return finding.severity() == Severity.ERROR;
+    }
   }
 }

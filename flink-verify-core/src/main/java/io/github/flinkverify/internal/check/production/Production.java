@@ -8,6 +8,7 @@ import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.StateBudget;
+import io.github.flinkverify.spi.text.Labels;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -153,7 +154,11 @@ public final class Production {
     return Stream.of(
             source.label(),
             source.name(),
-            source.name().replaceFirst("^Source: ", "").replaceFirst("\\[\\d+]$", ""))
+            source.name().replaceFirst("^Source: ", ""),
+            Labels.unnumbered(source.name()),
+            Labels.unnumbered(source.name())
+                .replaceFirst("^Source: ", "")
+                .replaceFirst("\\[\\d+]$", ""))
         .map(sources::get)
         .filter(Objects::nonNull)
         .findFirst()

@@ -244,8 +244,7 @@ public final class StateForecasts {
                             operator.label().equals(it.operator())
                                 && (it.levelsOff()
                                     || it.keys() > 0
-                                    || !(bounded.contains(operator.label())
-                                        || bounded.contains(operator.name())))))
+                                    || bounded.stream().noneMatch(operator::isCalled))))
         .sorted(comparing((Forecast it) -> -it.bytesAfter(LONGEST_LOOK)))
         .toList();
   }

@@ -71,8 +71,7 @@ public final class StateGrowth implements Checker {
     List<Finding> findings = new ArrayList<>();
     for (Job job : run.jobs()) {
       for (Operator operator : job.operators()) {
-        boolean bounded =
-            boundedKeys.contains(operator.label()) || boundedKeys.contains(operator.name());
+        boolean bounded = boundedKeys.stream().anyMatch(operator::isCalled);
         List<Evidence> own =
             job.evidence().stream().filter(it -> it.operator().equals(operator.label())).toList();
         of(

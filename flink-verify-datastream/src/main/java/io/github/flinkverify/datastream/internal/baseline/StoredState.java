@@ -25,6 +25,7 @@ import io.github.flinkverify.internal.system.Folders;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.text.Labels;
 import io.github.flinkverify.spi.text.Words;
 import java.io.EOFException;
 import java.io.IOException;
@@ -215,7 +216,10 @@ public final class StoredState implements PlannedFailure, InstanceListener {
             boolean sameKeys = other.get(0).equals(digests.get(0));
             Optional<TypeChange> change =
                 requireNonNull(changes).stream()
-                    .filter(it -> state.equals(List.of(it.operator().label(), it.state())))
+                    .filter(
+                        it ->
+                            Labels.means(it.operator().label(), state.get(0))
+                                && state.get(1).equals(it.state()))
                     .findFirst();
             probe.report(
                 sameKeys && change.isPresent()

@@ -12,6 +12,7 @@ import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.Sequences;
 import io.github.flinkverify.datastream.internal.plan.FedSource;
 import io.github.flinkverify.datastream.internal.replay.code.Calls;
+import io.github.flinkverify.datastream.internal.plan.OperatorNames;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Setup;
 import io.github.flinkverify.spi.text.Words;
@@ -45,12 +46,14 @@ public final class GraphReview {
 
   private final StreamGraph graph;
   private final boolean deployed;
+  private final OperatorNames names;
   private final List<StreamNode> nodes;
   private final List<Evidence> found = new ArrayList<>();
 
   private GraphReview(StreamGraph graph, boolean deployed) {
     this.graph = graph;
     this.deployed = deployed;
+    names = new OperatorNames(graph);
     nodes =
         graph.getStreamNodes().stream()
             .filter(node -> node.getOperatorFactory() != null)
@@ -112,7 +115,7 @@ public final class GraphReview {
   private void checkpoints() {
     CheckpointConfig checkpoints = graph.getCheckpointConfig();
     List<String> committing =
-        nodes.stream().filter(GraphReview::isCommittingSink).map(GraphReview::label).toList();
+        nodes.stream().filter(GraphReview::isCommittingSink).map(this::label).toList();
     if (!checkpoints.isCheckpointingEnabled()) {
       committing.forEach(sink -> found.add(new Setup(sink, Setup.Kind.NEVER_COMMITS, "")));
     } else if (JobOptions.isAtLeastOnce(checkpoints)
@@ -250,8 +253,7 @@ public final class GraphReview {
     return requireNonNull(node.getOperatorFactory());
   }
 
-  /** What findings call an operator. */
-  public static String label(StreamNode node) {
-    return requireNonNullElse(node.getTransformationUID(), node.getOperatorName());
+  private String label(StreamNode node) {
+    return requireNonNullElse(node.getTransformationUID(), names.of(node));
   }
 }

@@ -6,6 +6,7 @@ import io.github.flinkverify.datastream.internal.probe.OperatorSupport;
 import io.github.flinkverify.datastream.internal.state.Advice;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.StateHistory;
+import org.apache.flink.streaming.api.datastream.CoGroupedStreams;
 import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
 import org.apache.flink.streaming.api.windowing.assigners.MergingWindowAssigner;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
@@ -40,7 +41,9 @@ public final class EventTimeOperators implements OperatorSupport {
         boolean merging = windowing.assigner() instanceof MergingWindowAssigner;
         LateRecords.watch(
             probe,
-            new Lateness.Terms("after their window had closed", SIDE_OUTPUT),
+            new Lateness.Terms(
+                "after their window had closed",
+                isJoin(operator) ? "give the join an allowedLateness" : SIDE_OUTPUT),
             merging ? null : record -> closingTime(windowing, record));
       }
     } else if (Operators.isIntervalJoin(operator)) {
@@ -54,6 +57,12 @@ public final class EventTimeOperators implements OperatorSupport {
           new Lateness.Terms("too late for the pattern to see", SIDE_OUTPUT),
           StreamRecord::getTimestamp);
     }
+  }
+
+  // Flink builds a window join as a coGroup, and neither can have a side output for late events.
+  private static boolean isJoin(Object window) {
+    Object function = Operators.userCode(window);
+    return function != null && function.getClass().getEnclosingClass() == CoGroupedStreams.class;
   }
 
   private static long closingTime(Operators.Windowing windowing, StreamRecord<Object> record) {

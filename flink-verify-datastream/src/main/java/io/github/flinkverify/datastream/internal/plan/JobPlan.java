@@ -47,6 +47,7 @@ public final class JobPlan {
   private final Map<Integer, Node> byStreamId = new HashMap<>();
   private final Map<String, OperatorID> byUid = new HashMap<>();
   private final List<Node> sinks;
+  private final OperatorNames names;
   private final Set<Integer> timed = new HashSet<>();
 
   /**
@@ -81,6 +82,7 @@ public final class JobPlan {
     parallelism = stream.getExecutionConfig().getParallelism();
     iterative =
         stream.getStreamNodes().stream().anyMatch(node -> node.getOperatorFactory() == null);
+    names = new OperatorNames(stream);
     Map<Integer, JobVertex> vertices = new HashMap<>();
     Map<Integer, OperatorID> operatorIds = new HashMap<>();
     for (JobVertex vertex : graph.getVertices()) {
@@ -129,7 +131,7 @@ public final class JobPlan {
         new Node(
             nodes.size(),
             id,
-            node.getOperatorName(),
+            names.of(node),
             factory instanceof CollectSinkOperatorFactory ? null : node.getTransformationUID(),
             role,
             factory,

@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.probe;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Check;
+import io.github.flinkverify.datastream.internal.classfile.FunctionLines;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -38,6 +39,7 @@ public final class JobObserver {
       job.instances(node).stream()
           .flatMap(instance -> instance.examination().omissions())
           .forEach(job::report);
+      evidence.addAll(FunctionLines.of(node.label(), node.factory()));
       if (needsUid(job, node, operators.get(node.index()))) {
         evidence.add(new Evidence.NoUid(node.label()));
       }

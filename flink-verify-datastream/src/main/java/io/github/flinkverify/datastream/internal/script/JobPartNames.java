@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.script;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.spi.text.Labels;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,8 @@ final class JobPartNames {
           candidates.stream()
               .filter(
                   it ->
-                      wanted.equals(name.apply(it)) || ("Source: " + wanted).equals(name.apply(it)))
+                      Labels.means(wanted, name.apply(it))
+                          || Labels.means("Source: " + wanted, name.apply(it)))
               .toList();
     }
     if (found.size() == 1) {

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.types;
 
+import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.spi.observation.Evidence;
@@ -31,11 +32,14 @@ public final class RoundTrips {
     this.state = state;
     this.evidence = evidence;
     this.generic = Serializers.genericTypes(serializer);
-    generic.forEach(
-        type ->
-            evidence.accept(
-                new Evidence.TypeUse(
-                    operator, type.getName(), state, Evidence.RoundTrip.GENERIC, "")));
+    // Nobody can change how Flink writes its own classes.
+    generic.stream()
+        .filter(type -> !FlinkJars.contain(type))
+        .forEach(
+            type ->
+                evidence.accept(
+                    new Evidence.TypeUse(
+                        operator, type.getName(), state, Evidence.RoundTrip.GENERIC, "")));
   }
 
   /** Whether the value at this count is one to try: each of the first, and then ever fewer. */

@@ -1,8 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay.code;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.github.flinkverify.datastream.internal.classfile.ClassFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,21 +40,7 @@ final class Bytecode {
       new ClassValue<>() {
         @Override
         protected Optional<ClassNode> computeValue(Class<?> type) {
-          try (InputStream file =
-              type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-            if (file == null) {
-              return Optional.empty();
-            }
-            byte[] bytes = file.readAllBytes();
-            // ASM refuses a version that is newer than itself, though the instructions are the
-            // same.
-            bytes[7] = (byte) Math.min(bytes[7], Opcodes.V17);
-            ClassNode parsed = new ClassNode();
-            new ClassReader(bytes).accept(parsed, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-            return Optional.of(parsed);
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
+          return ClassFiles.parse(type, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
         }
       };
 
