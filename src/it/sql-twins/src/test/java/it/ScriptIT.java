@@ -8,10 +8,15 @@ import io.github.flinkverify.recording.Recording;
 import io.github.flinkverify.table.SqlPipeline;
 import io.github.flinkverify.table.TableInput;
 import io.github.flinkverify.table.TableOutput;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.junit.jupiter.api.io.TempDir;
 
 class ScriptIT {
 
@@ -112,6 +117,29 @@ class ScriptIT {
     assertThat(flat.table())
         .containsExactlyInAnyOrder(
             Row.of("Zoë", 2026L, 2L, 1, "hi", 7), Row.of("Li", null, null, null, null, 7));
+  }
+
+  @PipelineTest
+  void aKeptTableCommitsAtACheckpoint(SqlPipeline job, @TempDir Path folder) throws IOException {
+    job.execute(CLICKS);
+    job.execute(
+        """
+        CREATE TABLE pages (page STRING) WITH (
+          'connector' = 'filesystem', 'format' = 'raw', 'path' = '%s', 'sink.rolling-policy.file-size' = '1b');
+        INSERT INTO pages SELECT page FROM clicks WHERE page <> 'admin';
+        """
+            .formatted(folder.toUri()));
+    job.keep("pages");
+    job.input("clicks").insert("home", at(10), 0);
+    job.input("clicks").insert("admin", at(11), 0);
+    job.checkpoint();
+
+    try (Stream<Path> files = Files.list(folder)) {
+      assertThat(files.filter(file -> file.getFileName().toString().startsWith("part-")))
+          .singleElement()
+          .satisfies(file -> assertThat(file).hasContent("home"));
+    }
+    assertThat(job.metric("Calc", "numRecordsIn").count()).isEqualTo(2);
   }
 
   @PipelineTest

@@ -102,6 +102,11 @@ public final class Pipeline {
     driver.advanceClock(time.toEpochMilli());
   }
 
+  /** Completes a checkpoint, so that a real sink flushes and commits. The job goes on. */
+  public void checkpoint() {
+    driver.checkpoint();
+  }
+
   /** Takes a checkpoint, kills the job, and restores it from that checkpoint. */
   public void crashAndRestore() {
     driver.crashAndRestore(OptionalInt.empty());
@@ -119,6 +124,15 @@ public final class Pipeline {
   /** A named state of the operator with this uid or name. Each call on it reads it afresh. */
   public StateView state(String operator, String name) {
     return new StateView(driver, operator, name);
+  }
+
+  /**
+   * A metric of the operator with this uid or name. Each call on it reads it afresh.
+   *
+   * @param name with the groups above it, as in {@code region.EU.orders}
+   */
+  public MetricView metric(String operator, String name) {
+    return new MetricView(driver, operator, name);
   }
 
   /** How many timers, of both kinds, the operator with this uid or name has pending. */

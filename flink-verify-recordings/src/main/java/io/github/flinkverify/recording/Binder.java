@@ -1,7 +1,5 @@
 package io.github.flinkverify.recording;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.BeanDescription;
@@ -77,9 +75,9 @@ final class Binder {
           .computeIfAbsent(type, mapper::readerFor)
           .readValue(new ObjectDeserializer.NodeParser(value));
     } catch (Refusal e) {
-      throw refusal(column, List.of(), e.getMessage());
+      throw refusal(column, value, List.of(), e.getMessage());
     } catch (JsonMappingException e) {
-      throw refusal(column, e.getPath(), e.getOriginalMessage());
+      throw refusal(column, value, e.getPath(), e.getOriginalMessage());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -96,14 +94,21 @@ final class Binder {
     }
   }
 
-  private static Refusal refusal(
-      @Nullable String column, List<JsonMappingException.Reference> path, @Nullable String reason) {
-    String place =
-        Stream.concat(
-                Stream.ofNullable(column),
-                path.stream()
-                    .map(step -> step.getIndex() < 0 ? step.getFieldName() : "" + step.getIndex()))
-            .collect(joining("."));
+  private Refusal refusal(
+      @Nullable String column,
+      JsonNode value,
+      List<JsonMappingException.Reference> path,
+      @Nullable String reason) {
+    List<String> steps = new ArrayList<>(Stream.ofNullable(column).toList());
+    JsonNode node = value;
+    for (JsonMappingException.Reference step : path) {
+      String field = step.getFieldName();
+      // Jackson's path has the names of the Java fields.
+      String name = field == null ? String.valueOf(step.getIndex()) : names.spelling(node, field);
+      node = field == null ? node.path(step.getIndex()) : node.path(name);
+      steps.add(name);
+    }
+    String place = String.join(".", steps);
     return new Refusal((place.isEmpty() ? "" : "in \"" + place + "\", ") + reason);
   }
 

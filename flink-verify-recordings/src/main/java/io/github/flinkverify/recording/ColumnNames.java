@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,16 @@ final class ColumnNames {
   /** The row's value for the name, or null if it has no such column. */
   @Nullable JsonNode find(JsonNode row, String name) {
     JsonNode exact = row.get(name);
-    if (exact != null) {
-      return exact;
-    }
+    String column = exact == null ? alike(row, name) : null;
+    return column == null ? exact : row.get(column);
+  }
+
+  /** The name as the row spells it. */
+  String spelling(JsonNode row, String name) {
+    return row.has(name) ? name : Objects.requireNonNullElse(alike(row, name), name);
+  }
+
+  private @Nullable String alike(JsonNode row, String name) {
     String wanted = plain(name);
     String found = null;
     for (Map.Entry<String, JsonNode> column : row.properties()) {
@@ -34,7 +42,7 @@ final class ColumnNames {
         found = column.getKey();
       }
     }
-    return found == null ? null : row.get(found);
+    return found;
   }
 
   static List<String> of(JsonNode row) {

@@ -1,5 +1,6 @@
 package io.github.flinkverify.recording;
 
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -25,9 +26,14 @@ final class JsonRows implements Rows {
           .build()
           .readerFor(ObjectNode.class);
 
+  private static final String ONLY_OBJECTS =
+      "Each line must hold one object and nothing else: no title, and from Kafka's console no key, timestamp or header (print.key=false).";
+
   private final RowText text;
   private final JsonParser parser;
   private long line = 1;
+  private boolean peeked;
+  private @Nullable JsonParseException failure;
 
   JsonRows(RowText text) throws IOException {
     this.text = text;
@@ -40,7 +46,11 @@ final class JsonRows implements Rows {
     do {
       text.startRow();
       try {
-        token = parser.nextToken();
+        token = advance();
+      } catch (JsonParseException e) {
+        throw new Refusal(
+            e.getOriginalMessage()
+                + (parser.getParsingContext().inRoot() ? ". " + ONLY_OBJECTS : ""));
       } finally {
         line = parser.currentLocation().getLineNr();
       }
@@ -54,12 +64,45 @@ final class JsonRows implements Rows {
     }
     if (token != JsonToken.START_OBJECT) {
       line = parser.currentTokenLocation().getLineNr();
-      throw new Refusal("a row must be a JSON object, not " + Refusal.shown(parser.getText()));
+      throw new Refusal(
+          "a row must be a JSON object, not "
+              + Refusal.shown(parser.getText())
+              + ". "
+              + ONLY_OBJECTS);
     }
     long start = parser.currentLocation().getCharOffset() - 1;
     ObjectNode row = JSON.readValue(parser);
     RowText.requireWithinLimit(parser.currentLocation().getCharOffset() - start);
+    if (parser.getParsingContext().inRoot() && parser.currentLocation().getLineNr() == line) {
+      requireAloneOnItsLine();
+    }
     return row;
+  }
+
+  // It may be a message's key, which must not be given out as an event. What is wrong on a later
+  // line waits its turn.
+  private void requireAloneOnItsLine() throws IOException {
+    text.startRow();
+    boolean shared;
+    try {
+      peeked = true;
+      shared = parser.nextToken() != null && parser.currentTokenLocation().getLineNr() == line;
+    } catch (JsonParseException e) {
+      failure = e;
+      shared = parser.currentLocation().getLineNr() == line;
+    }
+    if (shared) {
+      throw new Refusal("the line goes on after its JSON object. " + ONLY_OBJECTS);
+    }
+  }
+
+  private @Nullable JsonToken advance() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
+    JsonToken token = peeked ? parser.currentToken() : parser.nextToken();
+    peeked = false;
+    return token;
   }
 
   @Override

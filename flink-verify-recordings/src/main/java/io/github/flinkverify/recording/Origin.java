@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
 
 /**
  * Where a recording's bytes are.
@@ -13,6 +15,17 @@ import java.nio.file.Path;
  * @param place the path or resource as the user gave it
  */
 record Origin(String name, String place, Bytes bytes) {
+
+  /** Opens the content, which is unpacked if the name ends in {@code .gz}. */
+  InputStream open() throws IOException {
+    InputStream stored = bytes.open();
+    try {
+      return name.toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(stored) : stored;
+    } catch (IOException e) {
+      stored.close();
+      throw e;
+    }
+  }
 
   /** Opens the bytes from their start. */
   interface Bytes {

@@ -2,11 +2,13 @@ package io.github.flinkverify.recording;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a file, which gives every failure its place. */
@@ -60,7 +62,12 @@ final class Pass<T> extends Spliterators.AbstractSpliterator<T> {
   static RecordingException failure(String row, String file, Exception cause) {
     // Text is decoded ahead of the parser, so the current line is not where the bad bytes are.
     if (cause instanceof CharacterCodingException) {
-      return new RecordingException(file + " is not UTF-8 text. Save it as UTF-8.", cause);
+      return new RecordingException(
+          file
+              + " is not UTF-8 text. Save it as UTF-8. If it is packed with gzip, end its name in .gz.",
+          cause);
+    } else if (cause instanceof ZipException || cause instanceof EOFException) {
+      return new RecordingException(file + " is not a whole gzip file: " + cause, cause);
     } else if (cause instanceof Refusal) {
       return new RecordingException(row + ": " + cause.getMessage(), null);
     } else if (cause instanceof JsonProcessingException syntax) {

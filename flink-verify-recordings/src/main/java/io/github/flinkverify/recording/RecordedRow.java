@@ -46,7 +46,7 @@ public final class RecordedRow {
 
   /** A column as a type. An empty value gives null, and is an error if the type is primitive. */
   public <V> @Nullable V get(String column, Class<V> type) {
-    return binder.bind(value(column), type, column);
+    return binder.bind(value(column), type, binder.names().spelling(values, column));
   }
 
   /** The whole row as a record or POJO. */

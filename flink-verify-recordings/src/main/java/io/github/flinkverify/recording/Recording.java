@@ -10,8 +10,8 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Events in a UTF-8 file, one to a row. A recording is immutable, holds none of its events in
- * memory, and can be read any number of times.
+ * Events in a UTF-8 file, one to a row. It may be packed, under a name that ends in {@code .gz}. A
+ * recording is immutable, holds none of its events in memory, and can be read any number of times.
  *
  * <p>Columns fill the fields of a record or POJO by name, whatever the case, spaces, hyphens and
  * underscores of either. Other columns are ignored. Nothing is defaulted, rounded or guessed: a
@@ -108,7 +108,7 @@ public final class Recording<T> {
   public Stream<T> read() {
     RowText text = null;
     try {
-      text = new RowText(origin.bytes().open());
+      text = new RowText(origin.open());
       text.skipByteOrderMark();
       Rows rows = format.open(text);
       TextValues values =

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** A file's text, which stops a parser that reads far past the limit on one row. */
@@ -29,25 +31,24 @@ final class RowText extends Reader {
     }
   }
 
-  /** The first line that is not blank, which stays to be read. */
-  String peekFirstLine() throws IOException {
+  /** The first lines that are not blank, which stay to be read. */
+  List<String> peekLines(int most) throws IOException {
     text.mark(Recording.MAX_ROW_LENGTH + 1);
+    List<String> lines = new ArrayList<>();
     StringBuilder line = new StringBuilder();
-    boolean blank = true;
-    for (int count = 0; count < Recording.MAX_ROW_LENGTH; count++) {
-      int next = text.read();
-      boolean lineEnd = next == '\n' || next == '\r';
-      if (next < 0 || (lineEnd && !blank)) {
-        break;
-      } else if (lineEnd) {
-        line.setLength(0);
-      } else {
+    for (int count = 0, next = 0; next >= 0 && lines.size() < most; count++) {
+      next = count < Recording.MAX_ROW_LENGTH ? text.read() : -1;
+      if (next >= 0 && next != '\n' && next != '\r') {
         line.append((char) next);
-        blank &= Character.isWhitespace(next);
+      } else {
+        if (!line.toString().isBlank()) {
+          lines.add(line.toString());
+        }
+        line.setLength(0);
       }
     }
     text.reset();
-    return line.toString();
+    return lines;
   }
 
   void startRow() {

@@ -1,5 +1,6 @@
 package io.github.flinkverify.table;
 
+import io.github.flinkverify.datastream.MetricView;
 import io.github.flinkverify.datastream.Pipeline;
 import io.github.flinkverify.spi.Fixture;
 import io.github.flinkverify.table.internal.script.Session;
@@ -90,6 +91,18 @@ public final class SqlPipeline {
   /** Moves processing time forward. Mini-batches and timers fire, and state expires. */
   public void advanceClock(Duration by) {
     session.planned().advanceClock(by);
+  }
+
+  /** Completes a checkpoint, so that a kept table's sink flushes and commits. The job goes on. */
+  public void checkpoint() {
+    session.planned().checkpoint();
+  }
+
+  /**
+   * A metric of the operator with this name, such as {@code Calc}. Each call on it reads it afresh.
+   */
+  public MetricView metric(String operator, String name) {
+    return session.planned().metric(operator, name);
   }
 
   /** Takes a checkpoint, kills the job, and restores it from that checkpoint. */

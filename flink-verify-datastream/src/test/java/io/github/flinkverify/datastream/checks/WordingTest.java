@@ -9,14 +9,13 @@ import io.github.flinkverify.datastream.Input;
 import io.github.flinkverify.datastream.Launched;
 import io.github.flinkverify.datastream.Pipeline;
 import io.github.flinkverify.spi.Finding;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.api.common.functions.ReduceFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
@@ -26,15 +25,17 @@ import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.junit.jupiter.api.Test;
 
 class WordingTest {
+  private static final Map<String, Integer> LINES = new ConcurrentHashMap<>();
+
   @Test
-  void unnamedOperatorsAreNumberedAndHaveTheLinesOfTheirFunctions() throws IOException {
+  void unnamedOperatorsAreNumberedAndHaveTheLinesOfTheirFunctions() {
     List<Finding> late = Launched.quick(Jobs.class, "twoWindows").findings(Check.LATE_EVENTS);
 
     assertThat(late)
         .extracting(Finding::operator)
         .containsExactly("TumblingEventTimeWindows #1", "TumblingEventTimeWindows #2");
-    assertThat(line(late.get(0))).contains("a * b");
-    assertThat(line(late.get(1))).contains("class Sum");
+    assertThat(late.get(0).location()).isEqualTo("WordingTest.java:" + LINES.get("lambda"));
+    assertThat(late.get(1).location()).isEqualTo("WordingTest.java:" + (LINES.get("class") - 1));
   }
 
   @Test
@@ -46,11 +47,11 @@ class WordingTest {
   }
 
   @Test
-  void aWindowJoinIsNotToldToUseASideOutput() throws IOException {
+  void aWindowJoinIsNotToldToUseASideOutput() {
     Finding late = Launched.quick(Jobs.class, "joins").error(Check.LATE_EVENTS);
 
     assertThat(late.message()).contains("allowedLateness").doesNotContain("side output");
-    assertThat(line(late)).contains("left - right");
+    assertThat(late.location()).isEqualTo("WordingTest.java:" + LINES.get("join"));
   }
 
   @Test
@@ -61,17 +62,18 @@ class WordingTest {
         .doesNotContain("POJO");
   }
 
-  private static String line(Finding finding) throws IOException {
-    String[] location = finding.location().split(":");
-    return Files.readAllLines(
-            Path.of("src/test/java/io/github/flinkverify/datastream/checks", location[0]))
-        .get(Integer.parseInt(location[1]) - 1);
+  /** Notes the line that calls it. */
+  private static long here(String name) {
+    LINES.put(name, new Throwable().getStackTrace()[1].getLineNumber());
+    return 0;
   }
 
   static class Sum implements ReduceFunction<Long> {
+    private static final long START = here("class");
+
     @Override
     public Long reduce(Long a, Long b) {
-      return a + b;
+      return START + a + b;
     }
   }
 
@@ -82,7 +84,8 @@ class WordingTest {
     @PipelineTest
     void twoWindows(Pipeline pipeline) {
       Input<Long> input = pipeline.input(Long.class).timestamps(time -> time);
-      pipeline.output(input.stream().keyBy(n -> n % 2).window(SECONDS).reduce((a, b) -> a * b));
+      pipeline.output(
+          input.stream().keyBy(n -> n % 2).window(SECONDS).reduce((a, b) -> here("lambda")));
       pipeline.output(input.stream().keyBy(n -> n % 2).window(SECONDS).reduce(new Sum()));
       sendLate(input);
     }
@@ -109,7 +112,7 @@ class WordingTest {
               .where(n -> n)
               .equalTo(n -> n)
               .window(SECONDS)
-              .apply((left, right) -> left - right, Types.LONG));
+              .apply((left, right) -> here("join"), Types.LONG));
       sendLate(input);
     }
 
@@ -129,6 +132,7 @@ class WordingTest {
     }
 
     private static void sendLate(Input<Long> input) {
+      input.send(100L, 100L);
       input.watermark(Instant.ofEpochMilli(5_000));
       input.send(100L);
     }

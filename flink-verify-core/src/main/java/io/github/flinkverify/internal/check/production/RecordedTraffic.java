@@ -36,7 +36,7 @@ final class RecordedTraffic {
     Map<String, Long> firstRows = new HashMap<>();
     long[] rows = {0};
     Recording<RecordedRow> recording =
-        name.toLowerCase(Locale.ROOT).matches(".*\\.(nd)?jsonl?")
+        name.toLowerCase(Locale.ROOT).matches(".*\\.(nd)?jsonl?(\\.gz)?")
             ? Recording.jsonLines(file)
             : Recording.csv(file);
     try (Stream<Long> events =

@@ -1,7 +1,6 @@
 package io.github.flinkverify.datastream.internal.configuration;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
@@ -11,8 +10,8 @@ import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.Sequences;
 import io.github.flinkverify.datastream.internal.plan.FedSource;
-import io.github.flinkverify.datastream.internal.replay.code.Calls;
 import io.github.flinkverify.datastream.internal.plan.OperatorNames;
+import io.github.flinkverify.datastream.internal.replay.code.Calls;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Setup;
 import io.github.flinkverify.spi.text.Words;
@@ -115,7 +114,7 @@ public final class GraphReview {
   private void checkpoints() {
     CheckpointConfig checkpoints = graph.getCheckpointConfig();
     List<String> committing =
-        nodes.stream().filter(GraphReview::isCommittingSink).map(this::label).toList();
+        nodes.stream().filter(GraphReview::isCommittingSink).map(names::label).toList();
     if (!checkpoints.isCheckpointingEnabled()) {
       committing.forEach(sink -> found.add(new Setup(sink, Setup.Kind.NEVER_COMMITS, "")));
     } else if (JobOptions.isAtLeastOnce(checkpoints)
@@ -132,7 +131,7 @@ public final class GraphReview {
       String timeout =
           String.valueOf(producer == null ? null : producer.get("transaction.timeout.ms")).strip();
       if (timeout.matches("\\d{1,18}") && Long.parseLong(timeout) > BROKERS_LONGEST_TRANSACTION) {
-        found.add(new Setup(label(node), Setup.Kind.TRANSACTION_TIMEOUT, timeout));
+        found.add(new Setup(names.label(node), Setup.Kind.TRANSACTION_TIMEOUT, timeout));
       }
     }
   }
@@ -152,11 +151,15 @@ public final class GraphReview {
             .findFirst()
             .ifPresent(
                 origin ->
-                    found.add(new Setup(label(node), Setup.Kind.NO_WATERMARKS, label(origin))));
+                    found.add(
+                        new Setup(
+                            names.label(node), Setup.Kind.NO_WATERMARKS, names.label(origin))));
         if (deployed && origins.size() > 1) {
           origins.stream()
               .filter(origin -> isEndless(origin) && cannotIdle(origin))
-              .forEach(origin -> found.add(new Evidence.NoIdleness(label(node), label(origin))));
+              .forEach(
+                  origin ->
+                      found.add(new Evidence.NoIdleness(names.label(node), names.label(origin))));
         }
       }
     }
@@ -251,9 +254,5 @@ public final class GraphReview {
 
   private static StreamOperatorFactory<?> factory(StreamNode node) {
     return requireNonNull(node.getOperatorFactory());
-  }
-
-  private String label(StreamNode node) {
-    return requireNonNullElse(node.getTransformationUID(), names.of(node));
   }
 }

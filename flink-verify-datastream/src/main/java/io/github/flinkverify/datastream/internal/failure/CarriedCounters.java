@@ -16,7 +16,7 @@ import org.apache.flink.streaming.api.operators.StreamOperator;
 /**
  * Moves the user's counters into the next deployment. That they start again at zero is no fault.
  */
-final class CarriedCounters implements InstanceListener {
+public final class CarriedCounters implements InstanceListener {
   private final Map<OperatorProbe, Map<String, Long>> atCheckpoint = new ConcurrentHashMap<>();
   private final Map<OperatorProbe, Map<String, Counter>> counters = new ConcurrentHashMap<>();
 
@@ -62,6 +62,11 @@ final class CarriedCounters implements InstanceListener {
                     Optional.ofNullable(own.get(name)).ifPresent(counter -> counter.inc(count)));
       }
     }
+  }
+
+  /** Whether the metric at a path goes on from its count at the checkpoint. */
+  public static boolean carries(OperatorProbe instance, String path) {
+    return instance.node().runsUsersCode() && of(instance).containsKey(path);
   }
 
   private static Map<String, Counter> of(OperatorProbe instance) {

@@ -2,13 +2,14 @@ package io.github.flinkverify.datastream.internal.flink;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 
-/** The counters that a function has registered. A metric group cannot be asked for its metrics. */
+/** The metrics that a function has registered. A metric group cannot be asked for its metrics. */
 public final class Counters {
   private static final FlinkClass GROUP = FlinkClass.of(AbstractMetricGroup.class);
   private static final FlinkField<Map<String, Metric>> METRICS = GROUP.field("metrics");
@@ -17,28 +18,34 @@ public final class Counters {
 
   private Counters() {}
 
-  /** An open operator's counters, by their paths. */
+  /** The user's counters in an open operator, by their paths. */
   public static Map<String, Counter> of(StreamOperator<?> operator) {
     Map<String, Counter> counters = new HashMap<>();
-    collect(operator.getMetricGroup(), "", counters);
+    all(operator)
+        .forEach(
+            (path, metric) -> {
+              if (metric instanceof Counter counter
+                  && (path.contains(".") || !FLINKS_OWN.matcher(path).matches())) {
+                counters.put(path, counter);
+              }
+            });
     return counters;
   }
 
-  private static void collect(Object group, String path, Map<String, Counter> counters) {
+  /** Every metric of an open operator, Flink's own too, by their paths. */
+  public static Map<String, Metric> all(StreamOperator<?> operator) {
+    Map<String, Metric> metrics = new TreeMap<>();
+    collect(operator.getMetricGroup(), "", metrics);
+    return metrics;
+  }
+
+  private static void collect(Object group, String path, Map<String, Metric> metrics) {
     if (!GROUP.isInstance(group)) {
       return;
     }
     synchronized (group) {
-      METRICS
-          .get(group)
-          .forEach(
-              (name, metric) -> {
-                if (metric instanceof Counter counter
-                    && !(path.isEmpty() && FLINKS_OWN.matcher(name).matches())) {
-                  counters.put(path + name, counter);
-                }
-              });
-      GROUPS.get(group).forEach((name, inner) -> collect(inner, path + name + ".", counters));
+      METRICS.get(group).forEach((name, metric) -> metrics.put(path + name, metric));
+      GROUPS.get(group).forEach((name, inner) -> collect(inner, path + name + ".", metrics));
     }
   }
 }

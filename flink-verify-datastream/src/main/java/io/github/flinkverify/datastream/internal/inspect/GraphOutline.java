@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.inspect;
 
 import io.github.flinkverify.datastream.internal.configuration.GraphReview;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.plan.OperatorNames;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ final class GraphOutline {
                     ? "a checkpoint every " + Words.span(checkpoints.getCheckpointInterval())
                     : "no checkpoints")
                 + ":");
+    OperatorNames names = new OperatorNames(graph);
     for (StreamNode node : GraphSurvey.nodes(graph)) {
       List<String> facts = new ArrayList<>();
       String uid = node.getTransformationUID();
@@ -41,10 +43,7 @@ final class GraphOutline {
                     + (Graphs.hasIdleness(strategy) ? "with" : "without")
                     + " idleness");
       }
-      text.append("\n  ")
-          .append(node.getOperatorName())
-          .append(": ")
-          .append(String.join(", ", facts));
+      text.append("\n  ").append(names.of(node)).append(": ").append(String.join(", ", facts));
     }
     return text.toString();
   }

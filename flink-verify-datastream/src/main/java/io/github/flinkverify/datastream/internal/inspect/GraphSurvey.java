@@ -2,12 +2,14 @@ package io.github.flinkverify.datastream.internal.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internal.classfile.FunctionLines;
 import io.github.flinkverify.datastream.internal.configuration.GraphReview;
 import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.Serializers;
+import io.github.flinkverify.datastream.internal.plan.OperatorNames;
 import io.github.flinkverify.datastream.internal.replay.code.Calls;
 import io.github.flinkverify.datastream.internal.types.KeyStability;
 import io.github.flinkverify.spi.Settings;
@@ -57,8 +59,10 @@ final class GraphSurvey {
     List<Evidence> evidence = new ArrayList<>(GraphReview.ofMain(graph));
     List<Operator> operators = new ArrayList<>();
 
+    OperatorNames names = new OperatorNames(graph);
     for (StreamNode node : nodes(graph)) {
-      String label = GraphReview.label(node);
+      String label = names.label(node);
+      evidence.addAll(FunctionLines.of(label, factory(node)));
       if (graph.getJobType() != JobType.BATCH
           && node.getTransformationUID() == null
           && !isPlanned(node)
@@ -69,7 +73,8 @@ final class GraphSurvey {
         TypeSerializer<?>[] inputs = graph.getStreamNode(edge.getTargetId()).getTypeSerializersIn();
         int input = Math.max(0, edge.getTypeNumber() - 1);
         if (input < inputs.length && inputs[input] != null) {
-          Serializers.genericTypes(inputs[input])
+          Serializers.genericTypes(inputs[input]).stream()
+              .filter(type -> !FlinkJars.contain(type))
               .forEach(
                   type ->
                       evidence.add(
@@ -77,11 +82,11 @@ final class GraphSurvey {
                               label, type.getName(), null, Evidence.RoundTrip.GENERIC, "")));
         }
       }
-      unstableKey(node, settings).ifPresent(evidence::add);
+      unstableKey(node, label, settings).ifPresent(evidence::add);
       operators.add(
           new Operator(
               String.valueOf(node.getId()),
-              node.getOperatorName(),
+              names.of(node),
               node.getTransformationUID(),
               node.getParallelism(),
               node.getInEdges().stream()
@@ -107,7 +112,7 @@ final class GraphSurvey {
                     node.getInEdges().isEmpty()
                         || Graphs.commits(Graphs.sink(factory(node)))
                         || node.getOutEdges().isEmpty())
-            .map(GraphReview::label)
+            .map(new OperatorNames(graph)::label)
             .toList();
     return seen.evidence().stream()
         .filter(
@@ -181,13 +186,11 @@ final class GraphSurvey {
         || Operators.isPattern(operator);
   }
 
-  private static Optional<Evidence> unstableKey(StreamNode node, Settings settings) {
+  private static Optional<Evidence> unstableKey(StreamNode node, String label, Settings settings) {
     TypeSerializer<?> serializer = node.getStateKeySerializer();
     try {
       Object key = serializer == null ? null : Serializers.anyValue(serializer);
-      return key == null
-          ? Optional.empty()
-          : KeyStability.of(key, same -> same, GraphReview.label(node), settings);
+      return key == null ? Optional.empty() : KeyStability.of(key, same -> same, label, settings);
     } catch (Exception e) {
       // The key was made up, so a class that refuses it has no fault.
       return Optional.empty();

@@ -6,6 +6,7 @@ import io.github.flinkverify.spi.text.Labels;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 
@@ -31,5 +32,10 @@ public final class OperatorNames {
 
   public String of(StreamNode node) {
     return numbered.getOrDefault(node.getId(), node.getOperatorName());
+  }
+
+  /** What findings call an operator. */
+  public String label(StreamNode node) {
+    return Objects.requireNonNullElse(node.getTransformationUID(), of(node));
   }
 }

@@ -4,6 +4,7 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.failure.FailureQueue;
 import io.github.flinkverify.datastream.internal.failure.PlannedFailure;
 import io.github.flinkverify.datastream.internal.failure.Restarts;
+import io.github.flinkverify.datastream.internal.failure.RestoreLimits;
 import io.github.flinkverify.datastream.internal.output.CollectedOutput;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Layout;
@@ -14,11 +15,14 @@ import io.github.flinkverify.datastream.internal.submit.Snapshots;
 import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
 import io.github.flinkverify.spi.SetupException;
 import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
+import io.github.flinkverify.spi.observation.ScriptedCheckpoint;
 import io.github.flinkverify.spi.text.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** Drives a job whose input comes from a script's steps. Its failures come between them. */
 final class ScriptDriver implements JobDriver {
@@ -26,6 +30,9 @@ final class ScriptDriver implements JobDriver {
   private final FailureQueue failures;
   private final Restarts restarts;
   private final Snapshots snapshots;
+  private boolean restoredByCondition;
+  private boolean checkpointedUnasked;
+  private @Nullable String unrestored;
 
   ScriptDriver(SubmittedJob job, FailureQueue failures, Restarts restarts, Snapshots snapshots) {
     this.job = job;
@@ -79,7 +86,37 @@ final class ScriptDriver implements JobDriver {
   boolean failNext(long sent, PlannedFailure.ReplayedWork replayed) throws InterruptedException {
     Deployment before = job.current();
     failures.stageNext(sent, replayed);
-    return !before.equals(job.current());
+    boolean restarted = !before.equals(job.current());
+    restoredByCondition |= restarted;
+    // Even an aborted checkpoint flushes.
+    checkpointedUnasked = true;
+    return restarted;
+  }
+
+  void readUnrestored(String what) {
+    if (restoredByCondition) {
+      unrestored = what;
+    }
+  }
+
+  /**
+   * For a test that has failed: says so if a planned failure may rightly have changed what it saw.
+   */
+  void excuseFailure() {
+    Observation observed = job.probe().request().observed();
+    if (unrestored != null) {
+      excuse("the test reads " + unrestored + ", which a restore starts afresh");
+    } else if (checkpointedUnasked
+        && job.failure() == null
+        && observed != null
+        && !observed.evidence(ScriptedCheckpoint.class).isEmpty()) {
+      excuse(
+          "the script says when to checkpoint, and fails after a checkpoint that it did not ask for");
+    }
+  }
+
+  private void excuse(String reason) {
+    RestoreLimits.noRestore(Omission.Cause.UNSUPPORTED, reason).forEach(job.probe()::report);
   }
 
   /**
@@ -93,6 +130,17 @@ final class ScriptDriver implements JobDriver {
     Restarts.RestorePoint point = restarts.checkpoint(true, true);
     if (point != null) {
       restarts.restart(Restarts.Ending.DEATH, point, layout);
+    }
+  }
+
+  /** Completes a checkpoint of the quiet job, and waits until every task has acted on it. */
+  void checkpoint() throws Exception {
+    job.probe().report(new Evidence.Checkpointed(job.probe().plan().graph().getName()));
+    job.probe().report(new ScriptedCheckpoint(job.probe().plan().graph().getName()));
+    checkpointedUnasked = false;
+    String path = snapshots.checkpoint();
+    if (path != null) {
+      snapshots.notifyComplete(path);
     }
   }
 

@@ -56,7 +56,13 @@ public final class ScriptRunner {
     this.run = run;
     transcript = new Transcript(run.request().settings());
     wiring = new ScriptedJobBuilder(run, this);
-    run.explainWith(this::explain);
+    run.explainWith(
+        failure -> {
+          if (driver != null) {
+            driver.excuseFailure();
+          }
+          return explain(failure);
+        });
   }
 
   /** The job's inputs and outputs, which can change until the first step. */
@@ -101,6 +107,26 @@ public final class ScriptRunner {
           driver().crashAndRestore(parallelism);
           reconnect();
         });
+  }
+
+  /** Completes a checkpoint, at which sinks commit. */
+  public void checkpoint() {
+    step(
+        "checkpoint",
+        () -> {
+          requireRunning();
+          crashIfDue(() -> 0);
+          driver().checkpoint();
+          await(List.of());
+          fireTimers(clock.now());
+        });
+  }
+
+  /**
+   * Notes that the test has read something that a restore starts afresh, as it does in production.
+   */
+  public void readUnrestored(String what) {
+    driver().readUnrestored(what);
   }
 
   /** Asks each instance of the operator with a uid or name, on its own thread. */
@@ -225,6 +251,7 @@ public final class ScriptRunner {
     while (driver().nextFailureAt() <= sent) {
       await(List.of());
       if (driver().failNext(sent, replayed)) {
+
         reconnect();
       }
     }
@@ -311,6 +338,7 @@ public final class ScriptRunner {
   }
 
   private Throwable explain(Throwable failure) {
+
     return transcript.explain(
         failure, driver == null ? "" : "The operators:\n" + JobObserver.standing(job().probe()));
   }
