@@ -16,13 +16,16 @@ import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.maven.plugin.logging.Log;
 
 /** What Maven's console shows of a run. */
@@ -38,6 +41,7 @@ final class Console {
   private final Log log;
   private final SafeText text;
   private final List<String> mavenArguments;
+  private final Set<String> skipReasons = new HashSet<>();
 
   Console(Log log, SafeText text, List<String> mavenArguments) {
     this.log = log;
@@ -60,6 +64,12 @@ final class Console {
             skipped > 0 ? ", " + skipped + " skipped" : "",
             tests.stream().mapToLong(TestResult::millis).sum() / 1000.0));
     tests.forEach(this::details);
+    tests.stream()
+        .filter(test -> test.status() == Status.SKIPPED)
+        .flatMap(test -> Stream.ofNullable(test.problem()))
+        .map(this::excerptOfSkip)
+        .filter(reason -> !reason.isBlank() && skipReasons.add(reason))
+        .forEach(reason -> print(log::info, "  Not run: " + reason));
   }
 
   /** Each finding once, what failed, how much was checked, and the totals. */
@@ -134,6 +144,10 @@ final class Console {
     if (failed(test) && problem != null) {
       print(log::error, title(test) + "\n" + excerpt(problem).indent(2) + repeat(test));
     }
+  }
+
+  private String excerptOfSkip(Problem skip) {
+    return Words.cut(text.clean(skip.message()), LONGEST_LINE);
   }
 
   private String repeat(TestResult test) {

@@ -49,6 +49,21 @@ class ConsoleTest {
         .doesNotContain("Also in");
   }
 
+  @Test
+  void aReasonForSkippingIsGivenOnce() {
+    TestResult skipped =
+        new TestResult(
+            "shop.ShopIT",
+            "a",
+            null,
+            TestResult.Status.SKIPPED,
+            0,
+            new TestResult.Problem("", "no Redis", ""),
+            null);
+
+    assertThat(printed(skipped, skipped)).containsOnlyOnce("Not run: no Redis");
+  }
+
   private static Finding late(String operator, String message) {
     return new Finding(Check.LATE_EVENTS, Severity.ERROR, operator, 1, message);
   }

@@ -25,7 +25,6 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.ReduceFunction;
 import org.apache.flink.api.common.functions.RichFunction;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.functions.co.BaseBroadcastProcessFunction;
@@ -160,7 +159,7 @@ final class GraphSurvey {
       return false;
     }
     Object sink = Graphs.sink(factory);
-    return sink instanceof SupportsWriterState
+    return Graphs.storesWriterState(sink)
         || Graphs.commits(sink)
         || function instanceof CheckpointedFunction
         || function instanceof BaseBroadcastProcessFunction
