@@ -8,6 +8,7 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.test.junit5.InjectClusterClient;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,10 @@ class OneSlotTest {
 
   @Test
   void failsInParallel() throws Exception {
-    Jobs.assertDistinct(StreamExecutionEnvironment.getExecutionEnvironment());
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    // Flink sets the parallelism as it compiles a sink, which is not the test's choice.
+    env.fromData(1).sinkTo(new DiscardingSink<>());
+    Jobs.assertDistinct(env);
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -67,7 +68,9 @@ public final class DefaultParallelism {
 
   // The first call is its constructor's, with the cluster's default.
   static int setting(StreamExecutionEnvironment environment, int given) {
-    if (!OwnClusters.isTestEnvironment(environment)) {
+    // Flink unsets it while it expands a sink, and sets it back through the execution config.
+    if (!OwnClusters.isTestEnvironment(environment)
+        || given == ExecutionConfig.PARALLELISM_DEFAULT) {
       return given;
     }
     boolean isDefault =
