@@ -66,6 +66,7 @@ class ConfigurationTest {
   @ValueSource(
       strings = {
         "commitsAtCheckpoints",
+        "couldCommitAndPromisesLess",
         "loadedJobThatTakesCheckpoints",
         "atLeastOnceWithNoClaim",
         "windowBesideAnInputThatEnds",
@@ -103,6 +104,13 @@ class ConfigurationTest {
     @PipelineTest
     void commitsWithNoCheckpoints() throws Exception {
       store(env());
+    }
+
+    @PipelineTest
+    void couldCommitAndPromisesLess() throws Exception {
+      StreamExecutionEnvironment env = env();
+      env.fromData(steady(4, 2)).sinkTo(new AtLeastOnce()).uid("table");
+      env.execute();
     }
 
     @PipelineTest
@@ -238,8 +246,16 @@ class ConfigurationTest {
     }
   }
 
+  private static final class AtLeastOnce extends Committing {
+    private enum Guarantee {
+      AT_LEAST_ONCE
+    }
+
+    private final Guarantee deliveryGuarantee = Guarantee.AT_LEAST_ONCE;
+  }
+
   /** It has the two phases of a transactional sink, and nothing to put in them. */
-  private static final class Committing extends DiscardingSink<Event>
+  private static class Committing extends DiscardingSink<Event>
       implements SupportsCommitter<String> {
     @Override
     public SinkWriter<Event> createWriter(WriterInitContext context) {

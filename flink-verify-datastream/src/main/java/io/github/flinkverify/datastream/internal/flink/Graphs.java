@@ -9,6 +9,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -160,7 +161,14 @@ public final class Graphs {
    * commits it.
    */
   public static boolean commits(@Nullable Object sink) {
-    return sink != null && COMMITTING_SINK.isInstance(sink) && !KafkaConnector.promisesLess(sink);
+    return sink != null && COMMITTING_SINK.isInstance(sink) && !promisesLess(sink);
+  }
+
+  // Connectors such as Kafka's and JDBC's have one class for every guarantee, and hold it by this
+  // name.
+  private static boolean promisesLess(Object sink) {
+    return Reflect.find(sink, "deliveryGuarantee") instanceof Enum<?> guarantee
+        && Set.of("NONE", "AT_LEAST_ONCE").contains(guarantee.name());
   }
 
   /** Whether a sink's writers put state into checkpoints. */

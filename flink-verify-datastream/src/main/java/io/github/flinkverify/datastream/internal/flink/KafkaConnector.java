@@ -14,7 +14,6 @@ public final class KafkaConnector {
   private static final FlinkClass SINK = optional("sink.KafkaSink");
   private static final FlinkField<Properties> CONSUMER = SOURCE.field("props");
   private static final FlinkField<Properties> PRODUCER = SINK.field("kafkaProducerConfig");
-  private static final FlinkField<Enum<?>> GUARANTEE = SINK.field("deliveryGuarantee");
 
   private KafkaConnector() {}
 
@@ -30,11 +29,6 @@ public final class KafkaConnector {
   public static @Nullable Properties clientProperties(StreamOperatorFactory<?> factory) {
     Object source = Graphs.source(factory);
     return SOURCE.isInstance(source) ? CONSUMER.get(source) : PRODUCER.ifIn(Graphs.sink(factory));
-  }
-
-  /** Whether a sink that could commit has been told to promise less. */
-  public static boolean promisesLess(Object sink) {
-    return isSink(sink) && !GUARANTEE.get(sink).name().equals("EXACTLY_ONCE");
   }
 
   private static FlinkClass optional(String name) {
