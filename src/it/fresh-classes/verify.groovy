@@ -5,6 +5,9 @@ def run = { Maven.start(localRepositoryPath, basedir, 'flink-verify:test', '-Dfl
 def fromArchive = { new File(basedir, 'target/flink-verify-reports/output.log').text.contains('MiniCluster source: shared objects file') }
 Build.of(basedir).totals(1, 0, 0, 0).leftNothing()
 
+// The archive is due from the second build with these libraries.
+run().totals(1, 0, 0, 0).leftNothing()
+
 def source = new File(basedir, 'src/main/java/it/Value.java')
 source.text = source.text.replace('n + 1', 'n + 5')
 new File(basedir, 'src/test/resources').mkdirs()

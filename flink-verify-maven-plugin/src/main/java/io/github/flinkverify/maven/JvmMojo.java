@@ -163,7 +163,10 @@ abstract class JvmMojo extends SettingsMojo {
   Launch archived(Launch launch) {
     // Only the deeper runs load the code for checkpoints and RocksDB.
     boolean quick = Settings.of(launch.start().properties()).depth() == Depth.QUICK;
-    return classArchive ? libraries().archived(launch, (quick ? "quick" : "deep") + adopt) : launch;
+    String build = Long.toString(session.getStartTime().getTime());
+    return classArchive
+        ? libraries().archived(launch, (quick ? "quick" : "deep") + adopt, build)
+        : launch;
   }
 
   Path testClasses() {

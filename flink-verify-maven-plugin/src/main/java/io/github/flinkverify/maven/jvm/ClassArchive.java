@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -25,16 +26,18 @@ import java.util.zip.CRC32;
  * A class-data archive of a classpath's libraries, from which a JVM starts sooner.
  *
  * <p>It holds nothing of the project, and is named for the JDK, the options and the jars that it
- * was made with, so any build can share it and none finds a stale one. The first JVM only lists the
- * classes that it loads. Another writes them out afterwards, with no test and no agent in it.
+ * was made with, so any build can share it and none finds a stale one. The first build only notes
+ * that it could have used one. In the second, the JVM lists the classes that it loads, and another
+ * writes them out afterwards, with no test and no agent in it.
  *
  * @param folder appears whole or not at all. It holds only a checksum if the JVM could write no
  *     archive.
  * @param jars the entries with which the classpath must begin
+ * @param build tells the build that asks for it from all others
  */
-public record ClassArchive(Path folder, List<Path> jars) {
-
+public record ClassArchive(Path folder, List<Path> jars, String build) {
   private static final int MOST_KEPT = 8;
+  private static final int MOST_NOTES = 256;
   private static final long WRITE_SECONDS = 120;
   private static final long POLL_MILLIS = 20;
   private static final String FILE = "classes.jsa";
@@ -47,25 +50,42 @@ public record ClassArchive(Path folder, List<Path> jars) {
    *
    * @param workload tells apart runs that load different parts of the same jars
    */
-  static ClassArchive of(Launch launch, List<Path> jars, String workload, Path cache)
+  static ClassArchive of(Launch launch, List<Path> jars, String workload, Path cache, String build)
       throws IOException {
     Path modules = launch.java().toRealPath().resolveSibling("../lib/modules").normalize();
     Listing files = Listing.of(Stream.concat(Stream.of(modules), jars.stream()).toList());
     String identity = List.of(modules, jars, files.files(), shaping(launch), workload).toString();
     return new ClassArchive(
-        cache.resolve(UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString()), jars);
+        cache.resolve(UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString()), jars, build);
   }
 
-  /** The options by which a JVM uses the archive, or else lists its classes for one. */
+  /** The options by which a JVM uses the archive, or else lists its classes if one is due. */
   List<String> options(Path classList) {
     // A JVM trusts its archive, and crashes on a damaged one.
     if (!isWhole()) {
       Folders.tryToDelete(folder);
-      return List.of("-XX:DumpLoadedClassList=" + classList);
+      return use().wasNotedEarlier() ? List.of("-XX:DumpLoadedClassList=" + classList) : List.of();
     }
     // The archives used longest ago make way for new ones.
     folder.toFile().setLastModified(System.currentTimeMillis());
     return isEmpty() ? List.of() : List.of("-XX:SharedArchiveFile=" + folder.resolve(FILE));
+  }
+
+  /** Makes the archive due in the next build, if it is missing. */
+  void noteUse() throws IOException {
+    if (!Files.exists(folder)) {
+      Path cache = Files.createDirectories(cache());
+      use().note();
+      keepNewest(cache, File::isFile, MOST_NOTES);
+    }
+  }
+
+  private ArchiveUse use() {
+    return new ArchiveUse(cache().resolve(folder.getFileName() + ".wanted"), build);
+  }
+
+  private Path cache() {
+    return folder.resolveSibling(".").normalize();
   }
 
   boolean isEmpty() {
@@ -99,7 +119,7 @@ public record ClassArchive(Path folder, List<Path> jars) {
     if (Files.exists(folder)) {
       return;
     }
-    Path cache = Files.createDirectories(folder.resolveSibling(".").normalize());
+    Path cache = Files.createDirectories(cache());
     Path work = Files.createTempDirectory(cache, "writing-");
     try {
       Path written = Files.createDirectory(work.resolve("archive"));
@@ -117,11 +137,16 @@ public record ClassArchive(Path folder, List<Path> jars) {
     } finally {
       Folders.tryToDelete(work);
     }
+    keepNewest(cache, File::isDirectory, MOST_KEPT);
+  }
+
+  private static void keepNewest(Path cache, Predicate<File> kind, int count) throws IOException {
     try (Stream<Path> entries = Files.list(cache)) {
       entries
           .map(Path::toFile)
+          .filter(kind)
           .sorted(Comparator.comparingLong(File::lastModified).reversed())
-          .skip(MOST_KEPT)
+          .skip(count)
           .forEach(old -> Folders.tryToDelete(old.toPath()));
     }
   }

@@ -41,7 +41,7 @@ public record ClasspathLibraries(Path localRepository) {
   }
 
   /** The same launch with the libraries first, and with their archive. */
-  public Launch archived(Launch launch, String workload) {
+  public Launch archived(Launch launch, String workload, String build) {
     if (launch.options().stream()
         .anyMatch(option -> option.matches("-Xshare.*|-XX:(Shared|AOT|Archive).*"))) {
       return launch;
@@ -56,7 +56,7 @@ public record ClasspathLibraries(Path localRepository) {
           launch.environment(),
           launch.workingDirectory(),
           launch.start(),
-          ClassArchive.of(launch, jars, workload, cache));
+          ClassArchive.of(launch, jars, workload, cache, build));
     } catch (IOException e) {
       // The executable is missing, which starting it will tell.
       return launch;

@@ -68,7 +68,7 @@ public final class Forks implements AutoCloseable {
     }
   }
 
-  /** Writes the launch's archive if it is missing, from the JVMs that have been asked to quit. */
+  /** Writes the launch's archive if it is due, from the JVMs that have been asked to quit. */
   public void archiveClasses(Log console, Interruption interruption) {
     ClassArchive archive = launch.archive();
     if (archive == null || all.isEmpty()) {
@@ -76,7 +76,9 @@ public final class Forks implements AutoCloseable {
     }
     try {
       List<String> classes = all.get(0).loadedClasses();
-      if (!classes.isEmpty()) {
+      if (classes.isEmpty()) {
+        archive.noteUse();
+      } else {
         discardAll();
         console.info("Archiving the libraries' classes, so that later runs start sooner.");
         archive.write(launch, classes, interruption);

@@ -6,6 +6,7 @@ import io.github.flinkverify.internal.fork.wire.ForkMessage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
@@ -42,11 +43,29 @@ class ClasspathLibrariesTest {
   }
 
   @Test
+  void anArchiveIsDueOnlyInASecondBuildOnTheSameMachine() throws IOException {
+    ClassArchive first = archived(jar("repository/lib/1/lib-1.jar", "lib/a.txt")).archive();
+    ClassArchive second = new ClassArchive(first.folder(), first.jars(), "the next build");
+    Path list = root.resolve("list");
+    assertThat(first.options(list)).isEmpty();
+
+    first.noteUse();
+    assertThat(first.options(list)).as("another module of the same build").isEmpty();
+    assertThat(second.options(list)).containsExactly("-XX:DumpLoadedClassList=" + list);
+
+    Path note = Path.of(first.folder() + ".wanted");
+    Files.move(
+        Files.copy(note, root.resolve("unpacked")), note, StandardCopyOption.REPLACE_EXISTING);
+    assertThat(second.options(list)).as("a new machine with a cached repository").isEmpty();
+  }
+
+  @Test
   void aDamagedArchiveIsNotUsedAndIsWrittenAgain() throws Exception {
     Launch launch = archived(jar("repository/lib/1/lib-1.jar", "lib/a.txt"));
     ClassArchive archive = launch.archive();
     Path list = root.resolve("list");
     Path file = archive.folder().resolve("classes.jsa");
+    new ClassArchive(archive.folder(), archive.jars(), "an earlier build").noteUse();
     try (Interruption interruption = new Interruption()) {
       archive.write(launch, List.of("java/lang/Object"), interruption);
       assertThat(archive.options(list)).containsExactly("-XX:SharedArchiveFile=" + file);
@@ -72,7 +91,8 @@ class ClasspathLibrariesTest {
             root,
             new ForkMessage.Start(Map.of(), "WARN", "", List.of()),
             null);
-    return new ClasspathLibraries(root.resolve("repository")).archived(launch, "quick");
+    return new ClasspathLibraries(root.resolve("repository"))
+        .archived(launch, "quick", "this build");
   }
 
   private Path jar(String name, String entry) throws IOException {
