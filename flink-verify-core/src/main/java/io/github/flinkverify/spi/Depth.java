@@ -4,7 +4,7 @@ package io.github.flinkverify.spi;
 public enum Depth {
   /** One observed run. */
   QUICK,
-  /** Also crashes, rescaling and the other state backend. */
+  /** Also copies of the operators on grown input, and reruns under each check's conditions. */
   STANDARD,
   /** Also a seeded search of arrival orders and crash points. */
   THOROUGH

@@ -1,8 +1,8 @@
 package io.github.flinkverify.spi;
 
 /**
- * Supplies one type of parameter to pipeline tests and their {@code @BeforeEach} and {@code
- * AfterEach} methods. It is found through {@link ServiceLoader}.
+ * Supplies one type of parameter to pipeline tests, and to their set-up and tear-down methods. It
+ * is found through {@link ServiceLoader}.
  */
 public interface Fixture {
 

@@ -197,7 +197,7 @@ public record Settings(
     return levels.getOrDefault(check, Level.ERROR);
   }
 
-  /** The options for {@code flink}, {@code spark} or {@code kafka}, by their own names. */
+  /** Those of {@link #engineOptions} in one group, such as {@code flink}, without its prefix. */
   public Map<String, String> options(String engine) {
     Map<String, String> options = new TreeMap<>();
     engineOptions.forEach(

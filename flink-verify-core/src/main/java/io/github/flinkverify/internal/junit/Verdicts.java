@@ -4,7 +4,7 @@ import io.github.flinkverify.internal.verdict.Verdict;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Hands verdicts from the extension to a launcher in the same JVM. */
+/** Hands verdicts from the drivers of tests to a launcher in the same JVM. */
 public final class Verdicts {
 
   private static final List<Listener> LISTENERS = new CopyOnWriteArrayList<>();

@@ -23,6 +23,11 @@ public record Verdict(
     List<Job> jobs,
     Map<String, String> repeatWith) {
 
+  /** A verdict that only says what came of the checks. */
+  public static Verdict of(List<Outcome> conditions) {
+    return new Verdict(List.of(), List.of(), conditions, List.of(), List.of(), Map.of());
+  }
+
   /** The findings that fail the test. */
   public List<Finding> errors() {
     return findings.stream().filter(finding -> finding.severity() == Severity.ERROR).toList();

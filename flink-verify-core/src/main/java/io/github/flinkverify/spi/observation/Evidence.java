@@ -88,7 +88,7 @@ public interface Evidence {
   record Mismatch(String operator, @Nullable String state, boolean fatal, String detail, String fix)
       implements Evidence {}
 
-  /** An asynchronous request that stayed open long after its timeout. */
+  /** An asynchronous request that its timeout left open, and that nothing completed. */
   record StuckRequest(String operator, long timeoutMillis) implements Evidence {}
 
   /**

@@ -14,9 +14,9 @@ import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
  * Looks into the operator harnesses that a test has made, which keep these for their subclasses.
  */
 public final class Harnesses implements FlinkNames.Extension {
-  private static final String NAME =
-      "org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness";
-  private static final FlinkClass HARNESS = FlinkClass.named(NAME).inLibraryOf(NAME);
+
+  private static final FlinkClass HARNESS =
+      FlinkClass.optional("org.apache.flink.streaming.util.AbstractStreamOperatorTestHarness");
 
   public static final FlinkField<StreamOperatorFactory<Object>> FACTORY = HARNESS.field("factory");
   public static final FlinkField<Object> OPERATOR = HARNESS.field("operator");

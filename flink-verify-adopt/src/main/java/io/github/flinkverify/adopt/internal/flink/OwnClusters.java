@@ -31,8 +31,7 @@ public final class OwnClusters implements FlinkNames.Extension {
           .field("miniCluster");
 
   static final FlinkClass TEST_ENVIRONMENT =
-      FlinkClass.flink("streaming.util.TestStreamEnvironment")
-          .inLibraryOf("org.apache.flink.streaming.util.TestStreamEnvironment");
+      FlinkClass.optional("org.apache.flink.streaming.util.TestStreamEnvironment");
 
   @Override
   public List<Class<?>> declaring() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.adopt.internal.flink.HarnessHooks;
 import io.github.flinkverify.adopt.internal.flink.Harnesses;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.replay.code.CodeScan;
@@ -28,7 +29,6 @@ import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.api.java.typeutils.TypeExtractor;
 import org.apache.flink.streaming.api.TimeDomain;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -200,7 +200,7 @@ public final class HarnessLog {
   private void setUp(Object harness) throws IOException {
     if (factory == null) {
       StreamOperatorFactory<Object> own = Harnesses.FACTORY.get(harness);
-      Object operator = own instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : own;
+      Object operator = Graphs.operatorOrFactory(own);
       Object code = Operators.userCode(operator);
       Class<?> type = (code == null || code.getClass().isSynthetic() ? operator : code).getClass();
       name =

@@ -178,7 +178,7 @@ record HarnessChecks(TestCase test, Settings settings, String uniqueId, List<Har
                 check ->
                     Outcome.notRun(check.id(), Omission.unsupported(check, reason).of(part(log))))
             .toList();
-    return new Verdict(List.of(), List.of(), outcomes, List.of(), List.of(), Map.of());
+    return Verdict.of(outcomes);
   }
 
   private @Nullable String part(HarnessLog log) {

@@ -180,9 +180,7 @@ final class WiderRuns {
 
   private static Verdict without(Verdict narrow, String reason) {
     Outcome outcome = Outcome.notRun(PARALLELISM, Omission.inconclusive(Check.PARALLELISM, reason));
-    return merge(
-        narrow,
-        new Verdict(List.of(), List.of(), List.of(outcome), List.of(), List.of(), Map.of()));
+    return merge(narrow, Verdict.of(List.of(outcome)));
   }
 
   private static boolean has(Verdict verdict, String check, Outcome.Status status) {

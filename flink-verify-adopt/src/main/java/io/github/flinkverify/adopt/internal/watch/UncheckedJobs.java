@@ -8,7 +8,6 @@ import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Why jobs of a test, or of the set-up around it, could not be observed. There may be none. */
@@ -25,7 +24,7 @@ public record UncheckedJobs(List<String> reasons, Settings settings) {
         new Omission(Omission.EVERY_CHECK, null, Omission.Cause.UNSUPPORTED, reasons.get(0));
     List<Outcome> outcomes =
         Checkers.all().stream().map(check -> Outcome.notRun(check.id(), omission)).toList();
-    return addTo(new Verdict(List.of(), List.of(), outcomes, List.of(), List.of(), Map.of()));
+    return addTo(Verdict.of(outcomes));
   }
 
   /** The verdict with an error for each required check, since none of them saw those jobs. */

@@ -1,18 +1,13 @@
 package io.github.flinkverify.internal.check.production;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.flinkverify.recording.RecordedRow;
-import io.github.flinkverify.recording.Recording;
+import io.github.flinkverify.internal.recording.RecordingFiles;
 import io.github.flinkverify.recording.RecordingException;
 import io.github.flinkverify.spi.observation.Tolerance;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,12 +30,9 @@ final class RecordedTraffic {
     LongStream.Builder all = LongStream.builder();
     Map<String, Long> firstRows = new HashMap<>();
     long[] rows = {0};
-    Recording<RecordedRow> recording =
-        name.toLowerCase(Locale.ROOT).matches(".*\\.(nd)?jsonl?(\\.gz)?")
-            ? Recording.jsonLines(file)
-            : Recording.csv(file);
+
     try (Stream<Long> events =
-        recording
+        RecordingFiles.rows(file)
             .inZone(ZoneOffset.UTC)
             .map(
                 row -> {
@@ -48,8 +40,7 @@ final class RecordedTraffic {
                     firstRows.putIfAbsent(row.text(keyColumn), rows[0]);
                   }
                   rows[0]++;
-                  return requireNonNull(row.get(timeColumn, Instant.class), "the row has no time")
-                      .toEpochMilli();
+                  return RecordingFiles.millis(row, timeColumn);
                 })
             .read()) {
       events.forEach(all::add);

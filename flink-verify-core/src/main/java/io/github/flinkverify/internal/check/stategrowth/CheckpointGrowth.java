@@ -19,7 +19,6 @@ import java.util.stream.Stream;
  */
 final class CheckpointGrowth {
   private static final int ENOUGH_CHECKPOINTS = 3;
-  private static final int ENOUGH_EVENTS = 200;
 
   private CheckpointGrowth() {}
 
@@ -31,11 +30,11 @@ final class CheckpointGrowth {
             .filter(it -> !it.emptiedAtEnd() && grows(it.sizes()))
             // A source rightly holds its first few records until it hears that a checkpoint is
             // complete.
-            .filter(it -> it.sink() || test.observation().longestInput() >= ENOUGH_EVENTS);
+            .filter(it -> it.sink() || test.observation().longestInput() >= Growth.ENOUGH_EVENTS);
     return Finding.firstOfEach(
         growing,
         Evidence::operator,
-        it -> finding(it, test.observation().longestInput() >= ENOUGH_EVENTS));
+        it -> finding(it, test.observation().longestInput() >= Growth.ENOUGH_EVENTS));
   }
 
   /** The sources and sinks with state of which no rerun took a checkpoint. */

@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 record Growth(Cause cause, long events, double bytesPerEvent, boolean longEnough) {
 
-  private static final int ENOUGH_EVENTS = 200;
+  static final int ENOUGH_EVENTS = 200;
   private static final int ENOUGH_PER_KEY = 4;
   // With this many events for each key, a shorter input tells as much.
   private static final int AMPLE_PER_KEY = 20;

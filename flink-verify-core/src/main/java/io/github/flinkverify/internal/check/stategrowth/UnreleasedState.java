@@ -55,15 +55,12 @@ final class UnreleasedState {
               "grows with each record of a key, and each puts off its timeout. A key that stays active is never released.";
         };
     String message =
-        "State \"%s\" %s\nAt the end of the test it holds %s.\nFix: %s%s"
+        "State \"%s\" %s\nAt the end of the test it holds %s.\nFix: %s"
             .formatted(
                 state.state(),
                 what,
                 Words.count(state.entries(), "entry"),
-                state.remedy(),
-                state.reason() == Unreleased.Reason.EVERY_KEY
-                    ? " If the keys are limited, mark the test @BoundedKeys."
-                    : "");
+                StateGrowth.remedy(state.remedy(), state.reason() == Unreleased.Reason.EVERY_KEY));
     Severity severity =
         state.reason() == Unreleased.Reason.EVERY_RECORD ? Severity.ERROR : Severity.WARNING;
     return new Finding(Check.STATE_GROWTH, severity, state.operator(), state.entries(), message);

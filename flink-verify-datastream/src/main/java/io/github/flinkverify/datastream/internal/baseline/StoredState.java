@@ -45,7 +45,6 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.util.ExceptionUtils;
-import org.apache.flink.util.InstantiationUtil;
 import org.apache.flink.util.StateMigrationException;
 import org.jspecify.annotations.Nullable;
 
@@ -111,14 +110,7 @@ public final class StoredState implements PlannedFailure, InstanceListener {
       StateSchema stored = StateSchema.read(Files.readAllBytes(folder.resolve(DESCRIPTION)));
       return Optional.of(new StoredState(job, snapshots, restarts, folder, stored, stored.cut()));
     } catch (IOException e) {
-      job.probe()
-          .report(
-              new Evidence.Mismatch(
-                  job.probe().plan().graph().getName(),
-                  null,
-                  true,
-                  "The baseline is incomplete or damaged: " + e,
-                  "take it from version control again."));
+      reportDamage(job.probe(), e);
       return Optional.empty();
     }
   }
@@ -182,13 +174,7 @@ public final class StoredState implements PlannedFailure, InstanceListener {
           SavepointMerge.withTodaysTransactions(
               snapshots, probe.plan(), folder.resolve(SAVEPOINT), today);
     } catch (EOFException | StreamCorruptedException | IllegalStateException e) {
-      probe.report(
-          new Evidence.Mismatch(
-              probe.plan().graph().getName(),
-              null,
-              true,
-              "The baseline is incomplete or damaged: " + e,
-              "take it from version control again."));
+      reportDamage(probe, e);
       job.fail(e);
       return;
     }
@@ -297,11 +283,20 @@ public final class StoredState implements PlannedFailure, InstanceListener {
     }
   }
 
+  private static void reportDamage(JobProbe probe, Exception cause) {
+    probe.report(
+        new Evidence.Mismatch(
+            probe.plan().graph().getName(),
+            null,
+            true,
+            "The baseline is incomplete or damaged: " + cause,
+            "take it from version control again."));
+  }
+
   // A value can come back in another form than it was put in, as SQL's rows come back binary.
   private static Object asRestored(TypeSerializer<Object> serializer, Object value) {
     try {
-      return InstantiationUtil.deserializeFromByteArray(
-          serializer, InstantiationUtil.serializeToByteArray(serializer, value));
+      return Serializers.roundTrip(serializer, value);
     } catch (IOException | RuntimeException e) {
       // The serialization check names such a type.
       return value;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.configuration;
 
-import static java.util.Objects.requireNonNull;
+import static io.github.flinkverify.datastream.internal.flink.Graphs.factory;
 
 import io.github.flinkverify.datastream.internal.flink.FlinkJars;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -53,11 +52,7 @@ public final class GraphReview {
     this.graph = graph;
     this.deployed = deployed;
     names = new OperatorNames(graph);
-    nodes =
-        graph.getStreamNodes().stream()
-            .filter(node -> node.getOperatorFactory() != null)
-            .sorted(Comparator.comparingInt(StreamNode::getId))
-            .toList();
+    nodes = Graphs.nodes(graph);
   }
 
   /**
@@ -250,9 +245,5 @@ public final class GraphReview {
     return !(factory(node) instanceof CommitterOperatorFactory)
         && (Graphs.commits(Graphs.sink(factory(node)))
             || OperatorKinds.writesTableFiles(factory(node)));
-  }
-
-  private static StreamOperatorFactory<?> factory(StreamNode node) {
-    return requireNonNull(node.getOperatorFactory());
   }
 }

@@ -35,6 +35,11 @@ public final class FlinkClass implements FlinkName {
     return new FlinkClass(List.of(new Candidate(name, Versions.ALL, null)));
   }
 
+  /** A class by its binary name, from a library that a project may lack. */
+  public static FlinkClass optional(String name) {
+    return named(name).inLibraryOf(name);
+  }
+
   /** A class by its name below {@code org.apache.flink}. */
   public static FlinkClass flink(String name) {
     return named("org.apache.flink." + name);
@@ -81,8 +86,7 @@ public final class FlinkClass implements FlinkName {
    * The only method of each of the family with that name and so many parameters. It may be static.
    */
   public <T> FlinkMethod<T> method(String name, int parameters) {
-    return new FlinkMethod<>(
-        this, name, method -> method.getParameterCount() == parameters, Versions.ALL);
+    return new FlinkMethod<>(this, name, method -> method.getParameterCount() == parameters);
   }
 
   /** The overload of a method whose one parameter is of a class. */
@@ -91,8 +95,7 @@ public final class FlinkClass implements FlinkName {
         this,
         name,
         method ->
-            method.getParameterCount() == 1 && parameter.includes(method.getParameterTypes()[0]),
-        Versions.ALL);
+            method.getParameterCount() == 1 && parameter.includes(method.getParameterTypes()[0]));
   }
 
   public boolean isInstance(@Nullable Object value) {

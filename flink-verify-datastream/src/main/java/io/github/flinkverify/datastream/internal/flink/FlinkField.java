@@ -21,11 +21,6 @@ public final class FlinkField<T> extends FlinkMember<Field> {
     return new FlinkField<>(owner, name, versions.since(version));
   }
 
-  /** The same, in the versions before one. */
-  public FlinkField<T> before(String version) {
-    return new FlinkField<>(owner, name, versions.before(version));
-  }
-
   /** Its value, which must not be null. */
   public T get(@Nullable Object target) {
     return requireNonNull(getNullable(target), name);

@@ -10,19 +10,9 @@ public final class FlinkMethod<T> extends FlinkMember<Method> {
 
   private final Predicate<Method> parameters;
 
-  FlinkMethod(FlinkClass owner, String name, Predicate<Method> parameters, Versions versions) {
-    super(owner, name, versions);
+  FlinkMethod(FlinkClass owner, String name, Predicate<Method> parameters) {
+    super(owner, name, Versions.ALL);
     this.parameters = parameters;
-  }
-
-  /** The same, in the versions from one such as {@code 2.0} on. */
-  public FlinkMethod<T> since(String version) {
-    return new FlinkMethod<>(owner, name, parameters, versions.since(version));
-  }
-
-  /** The same, in the versions before one. */
-  public FlinkMethod<T> before(String version) {
-    return new FlinkMethod<>(owner, name, parameters, versions.before(version));
   }
 
   /**

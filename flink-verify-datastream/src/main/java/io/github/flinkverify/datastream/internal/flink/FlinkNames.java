@@ -25,7 +25,7 @@ public final class FlinkNames {
     List<Class<?>> declaring();
   }
 
-  /** The classes of this package that declare names, one a line. */
+  /** The classes of this package that declare names. */
   static List<Class<?>> declaring() {
     return List.of(
         AsyncRequests.class,

@@ -35,11 +35,17 @@ public final class Forwarding {
     }
 
     public @Nullable Object call(Object @Nullable [] arguments) throws Throwable {
-      try {
-        return method.invoke(target, arguments);
-      } catch (InvocationTargetException e) {
-        throw requireNonNull(e.getCause());
-      }
+      return invoke(method, target, arguments);
+    }
+  }
+
+  /** Calls a method, and throws what that throws. */
+  public static @Nullable Object invoke(Method method, Object target, Object @Nullable [] arguments)
+      throws Throwable {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw requireNonNull(e.getCause());
     }
   }
 
@@ -79,14 +85,14 @@ public final class Forwarding {
             return proxy == arguments[0];
           }
           if (method.getDeclaringClass().isInstance(direct)) {
-            return new Original(direct, method).call(arguments);
+            return invoke(method, direct, arguments);
           }
           return dispatcher.dispatch(
               method.getName(),
               method.getReturnType(),
               () -> {
                 try {
-                  return new Original(target, method).call(arguments);
+                  return invoke(method, target, arguments);
                 } catch (Throwable failure) {
                   ExceptionUtils.rethrowException(failure);
                   return null;

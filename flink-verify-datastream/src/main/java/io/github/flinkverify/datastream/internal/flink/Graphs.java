@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -179,11 +180,7 @@ public final class Graphs {
   /** The watermark strategy that a source or an assigner was given. */
   @SuppressWarnings("unchecked")
   public static @Nullable WatermarkStrategy<Object> strategy(Object factoryOrTransformation) {
-    return (WatermarkStrategy<Object>)
-        STRATEGY.ifIn(
-            factoryOrTransformation instanceof SimpleOperatorFactory<?> simple
-                ? simple.getOperator()
-                : factoryOrTransformation);
+    return (WatermarkStrategy<Object>) STRATEGY.ifIn(operatorOrFactory(factoryOrTransformation));
   }
 
   /** The strategy that makes the watermarks, from under its timestamps, idleness and alignment. */
@@ -260,13 +257,29 @@ public final class Graphs {
     }
   }
 
+  /** The operator that a factory holds ready-made, or else the factory itself. */
+  public static Object operatorOrFactory(Object factory) {
+    return factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+  }
+
+  /** A graph's operators, in the order in which the job made them. */
+  public static List<StreamNode> nodes(StreamGraph graph) {
+    return graph.getStreamNodes().stream()
+        .filter(node -> node.getOperatorFactory() != null)
+        .sorted(Comparator.comparingInt(StreamNode::getId))
+        .toList();
+  }
+
+  /** The factory of one of those. */
+  public static StreamOperatorFactory<?> factory(StreamNode node) {
+    return requireNonNull(node.getOperatorFactory());
+  }
+
   /** The function behind a factory, if it has one. */
   public static @Nullable Object function(StreamOperatorFactory<?> factory) {
     // The factory of an input or output format holds a function too, and does not say so.
     return factory instanceof UdfStreamOperatorFactory<?> udf
         ? udf.getUserFunction()
-        : factory instanceof SimpleOperatorFactory<?> simple
-            ? Operators.USER_FUNCTION.ifIn(simple.getOperator())
-            : null;
+        : Operators.USER_FUNCTION.ifIn(operatorOrFactory(factory));
   }
 }

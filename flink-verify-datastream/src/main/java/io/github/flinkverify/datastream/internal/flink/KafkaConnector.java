@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaConnector {
 
-  private static final FlinkClass SOURCE = optional("source.KafkaSource");
-  private static final FlinkClass SINK = optional("sink.KafkaSink");
+  private static final FlinkClass SOURCE =
+      FlinkClass.optional("org.apache.flink.connector.kafka.source.KafkaSource");
+  private static final FlinkClass SINK =
+      FlinkClass.optional("org.apache.flink.connector.kafka.sink.KafkaSink");
   private static final FlinkField<Properties> CONSUMER = SOURCE.field("props");
   private static final FlinkField<Properties> PRODUCER = SINK.field("kafkaProducerConfig");
 
@@ -29,10 +31,5 @@ public final class KafkaConnector {
   public static @Nullable Properties clientProperties(StreamOperatorFactory<?> factory) {
     Object source = Graphs.source(factory);
     return SOURCE.isInstance(source) ? CONSUMER.get(source) : PRODUCER.ifIn(Graphs.sink(factory));
-  }
-
-  private static FlinkClass optional(String name) {
-    String full = "org.apache.flink.connector.kafka." + name;
-    return FlinkClass.named(full).inLibraryOf(full);
   }
 }

@@ -3,7 +3,6 @@ package io.github.flinkverify.datastream.internal.flink;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.stream.Stream;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 
@@ -80,8 +79,7 @@ public final class OperatorKinds {
    * being a sink.
    */
   public static boolean writesTableFiles(StreamOperatorFactory<?> factory) {
-    return factory instanceof SimpleOperatorFactory<?> simple
-        && TABLE_FILE_WRITER.isInstance(simple.getOperator());
+    return TABLE_FILE_WRITER.isInstance(Graphs.operatorOrFactory(factory));
   }
 
   /** A class of the SQL runtime, by its name below the package of its operators. */
@@ -120,8 +118,7 @@ public final class OperatorKinds {
    * one does.
    */
   public static boolean mayMakeWatermarks(StreamOperatorFactory<?> factory) {
-    Object maker =
-        factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+    Object maker = Graphs.operatorOrFactory(factory);
     return Graphs.strategy(factory) != null
         || SQL_ASSIGNER_FACTORY.isInstance(factory)
         || !FlinkJars.contain(maker.getClass());

@@ -1,5 +1,7 @@
 package io.github.flinkverify.datastream.internal.flink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +16,6 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.co.IntervalJoinOperator;
@@ -207,6 +208,11 @@ public final class Operators {
     return WRAPPED_FUNCTION.isIn(code) ? WRAPPED_FUNCTION.get(code) : code;
   }
 
+  /** The same or, if it has none, the operator itself. */
+  public static Object code(Object operator) {
+    return requireNonNullElse(userCode(operator), operator);
+  }
+
   /** Keeps the user's code from being closed, as when its process dies. */
   public static void abandonUserCode(Object operator) {
     userCodeField(operator).set(operator, null);
@@ -268,8 +274,7 @@ public final class Operators {
 
   /** Whether a factory makes a window, a join or a pattern that works in event time. */
   public static boolean waitsForWatermarks(StreamOperatorFactory<?> factory) {
-    Object operator =
-        factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+    Object operator = Graphs.operatorOrFactory(factory);
     return WINDOW_ASSIGNER.isIn(operator)
         ? WINDOW_ASSIGNER.get(operator).isEventTime()
         : isIntervalJoin(operator) || isEventTimePattern(operator);

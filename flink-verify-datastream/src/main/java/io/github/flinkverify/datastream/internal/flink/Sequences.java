@@ -6,10 +6,10 @@ import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
  * How long a generated source is. It says that it is bounded even if it counts to the last long.
  */
 public final class Sequences {
-  private static final String LIBRARY =
-      "org.apache.flink.connector.datagen.source.DataGeneratorSource";
+
   // Flink itself has depended on it only since 1.19.
-  static final FlinkClass GENERATOR = FlinkClass.named(LIBRARY).inLibraryOf(LIBRARY);
+  static final FlinkClass GENERATOR =
+      FlinkClass.optional("org.apache.flink.connector.datagen.source.DataGeneratorSource");
   private static final FlinkField<NumberSequenceSource> NUMBERS = GENERATOR.field("numberSource");
   private static final long MOST_RECORDS = 50_000_000;
 

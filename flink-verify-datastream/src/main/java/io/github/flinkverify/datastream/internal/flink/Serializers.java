@@ -1,15 +1,16 @@
 package io.github.flinkverify.datastream.internal.flink;
 
 import io.github.flinkverify.internal.reflect.Reflect;
+import java.io.IOException;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.typeutils.runtime.PojoSerializer;
 import org.apache.flink.api.java.typeutils.runtime.kryo.KryoSerializer;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** What a serializer is made of, which only its private fields tell. */
@@ -57,6 +59,12 @@ public final class Serializers {
         : type.createSerializer(config);
   }
 
+  /** A value as it comes back from being written. */
+  public static <T> T roundTrip(TypeSerializer<T> serializer, T value) throws IOException {
+    return InstantiationUtil.deserializeFromByteArray(
+        serializer, InstantiationUtil.serializeToByteArray(serializer, value));
+  }
+
   /** Whether no value of a type can be changed. Flink says so of no record class. */
   public static boolean isImmutable(TypeSerializer<?> serializer) {
     Class<?> type = classOf(serializer);
@@ -75,17 +83,12 @@ public final class Serializers {
   private static @Nullable Object anyValue(Class<?> type, Set<Class<?>> within)
       throws ReflectiveOperationException {
     if (type.isRecord() && within.add(type)) {
-      Class<?>[] parts =
-          Stream.of(type.getRecordComponents())
-              .map(RecordComponent::getType)
-              .toArray(Class<?>[]::new);
-      @Nullable Object[] values = new Object[parts.length];
-      for (int i = 0; i < parts.length; i++) {
-        values[i] = anyValue(parts[i], new HashSet<>(within));
+      List<Field> fields = List.copyOf(Reflect.fields(type));
+      @Nullable Object[] values = new Object[fields.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = anyValue(fields.get(i).getType(), new HashSet<>(within));
       }
-      Constructor<?> constructor = type.getDeclaredConstructor(parts);
-      constructor.setAccessible(true);
-      return constructor.newInstance(values);
+      return ObjectCopies.object(type, fields, values);
     }
     if (type.isEnum()) {
       return Stream.of(type.getEnumConstants()).findFirst().orElse(null);

@@ -7,22 +7,19 @@ import org.apache.flink.api.common.functions.RichFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.checkpoint.ListCheckpointed;
-import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 
 /** Flink's older kind of source, whose interfaces moved to another package in 2.0. */
 public final class SourceFunctions {
-  private static final String OLD = "org.apache.flink.streaming.api.functions.source.";
+  private static final String OLD = "streaming.api.functions.source.";
   private static final FlinkClass FUNCTION = moved("SourceFunction");
   private static final FlinkClass CONTEXT = moved("SourceFunction$SourceContext");
   private static final FlinkClass INPUT_FORMAT = moved("InputFormatSourceFunction");
-  private static final FlinkField<Object> USER_FUNCTION =
-      FlinkClass.of(AbstractUdfStreamOperator.class).field("userFunction");
 
   private SourceFunctions() {}
 
   /** The function of a source operator. */
   public static Object of(Object operator) {
-    return USER_FUNCTION.get(operator);
+    return Operators.USER_FUNCTION.get(operator);
   }
 
   /** Sends the operator's calls on its function to a handler. */
@@ -37,7 +34,7 @@ public final class SourceFunctions {
                 ListCheckpointed.class)
             .filter(type -> type.isInstance(function))
             .toArray(Class<?>[]::new);
-    USER_FUNCTION.set(
+    Operators.USER_FUNCTION.set(
         operator, Proxy.newProxyInstance(FUNCTION.type().getClassLoader(), types, handler));
   }
 
@@ -53,8 +50,6 @@ public final class SourceFunctions {
   }
 
   private static FlinkClass moved(String name) {
-    return FlinkClass.named(OLD + name)
-        .before("2.0")
-        .or(FlinkClass.named(OLD + "legacy." + name).since("2.0"));
+    return FlinkClass.moved(OLD + name, "2.0", OLD + "legacy." + name);
   }
 }

@@ -15,9 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL's internal rows. A binary one can be read only with the types that its serializer holds. */
 public final class SqlRows {
-  private static final FlinkClass SERIALIZER =
-      FlinkClass.named("org.apache.flink.table.runtime.typeutils.RowDataSerializer")
-          .inLibraryOf("org.apache.flink.table.runtime.typeutils.InternalTypeInfo");
+  private static final FlinkClass SERIALIZER = OperatorKinds.SQL_ROWS;
   private static final FlinkField<LogicalType[]> TYPES = SERIALIZER.field("types");
   private static final FlinkMethod<Object> TO_BINARY = SERIALIZER.method("toBinaryRow", 1);
 

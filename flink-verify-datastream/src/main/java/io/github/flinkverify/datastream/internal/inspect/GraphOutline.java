@@ -27,17 +27,17 @@ final class GraphOutline {
                     : "no checkpoints")
                 + ":");
     OperatorNames names = new OperatorNames(graph);
-    for (StreamNode node : GraphSurvey.nodes(graph)) {
+    for (StreamNode node : Graphs.nodes(graph)) {
       List<String> facts = new ArrayList<>();
       String uid = node.getTransformationUID();
       facts.add(uid == null ? "no uid" : "uid \"" + uid + "\"");
       if (node.getStateKeySerializer() != null) {
         facts.add("keyed");
       }
-      WatermarkStrategy<?> strategy = Graphs.strategy(GraphSurvey.factory(node));
+      WatermarkStrategy<?> strategy = Graphs.strategy(Graphs.factory(node));
       if (strategy != null) {
         facts.add(
-            GraphReview.declaresNoWatermarks(GraphSurvey.factory(node))
+            GraphReview.declaresNoWatermarks(Graphs.factory(node))
                 ? "no watermarks"
                 : "watermarks "
                     + (Graphs.hasIdleness(strategy) ? "with" : "without")

@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.inspect;
 
-import static java.util.Objects.requireNonNull;
+import static io.github.flinkverify.datastream.internal.flink.Graphs.factory;
 
 import io.github.flinkverify.datastream.internal.classfile.FunctionLines;
 import io.github.flinkverify.datastream.internal.configuration.GraphReview;
@@ -18,7 +18,6 @@ import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.Setup;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,7 +30,6 @@ import org.apache.flink.streaming.api.functions.co.BaseBroadcastProcessFunction;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
 import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactory;
@@ -59,7 +57,7 @@ final class GraphSurvey {
     List<Operator> operators = new ArrayList<>();
 
     OperatorNames names = new OperatorNames(graph);
-    for (StreamNode node : nodes(graph)) {
+    for (StreamNode node : Graphs.nodes(graph)) {
       String label = names.label(node);
       evidence.addAll(FunctionLines.of(label, factory(node)));
       if (graph.getJobType() != JobType.BATCH
@@ -105,7 +103,7 @@ final class GraphSurvey {
   /** What a run cannot show once recordings and outputs stand in for the sources and sinks. */
   static List<Evidence> hiddenByReplacing(StreamGraph graph, Job seen) {
     List<String> ends =
-        nodes(graph).stream()
+        Graphs.nodes(graph).stream()
             .filter(
                 node ->
                     node.getInEdges().isEmpty()
@@ -120,18 +118,6 @@ final class GraphSurvey {
                     || it instanceof Evidence.NoIdleness
                     || (it instanceof Evidence.NoUid && ends.contains(it.operator())))
         .toList();
-  }
-
-  /** The operators, upstream first. */
-  static List<StreamNode> nodes(StreamGraph graph) {
-    return graph.getStreamNodes().stream()
-        .filter(node -> node.getOperatorFactory() != null)
-        .sorted(Comparator.comparingInt(StreamNode::getId))
-        .toList();
-  }
-
-  static StreamOperatorFactory<?> factory(StreamNode node) {
-    return requireNonNull(node.getOperatorFactory());
   }
 
   // SQL's planner makes these operators, and the user has nowhere to give them a uid.
@@ -173,8 +159,7 @@ final class GraphSurvey {
       return !(factory instanceof SinkWriterOperatorFactory);
     }
     return function instanceof ReduceFunction
-        || (factory instanceof SimpleOperatorFactory<?> simple
-            && keepsRecords(simple.getOperator()))
+        || keepsRecords(Graphs.operatorOrFactory(factory))
         || (function instanceof RichFunction
             && Calls.from(function.getClass()).include(KEYED_STATE));
   }

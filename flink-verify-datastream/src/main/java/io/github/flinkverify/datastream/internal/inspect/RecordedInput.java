@@ -7,21 +7,18 @@ import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.script.ScriptedInput;
 import io.github.flinkverify.datastream.internal.script.ScriptedJobBuilder;
-import io.github.flinkverify.recording.RecordedRow;
-import io.github.flinkverify.recording.Recording;
+import io.github.flinkverify.internal.recording.RecordingFiles;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.RecordTimestampAssigner;
@@ -144,9 +141,7 @@ final class RecordedInput<T> implements AutoCloseable {
 
   private static boolean needsStampedRecords(StreamGraph graph) {
     List<StreamOperatorFactory<?>> factories =
-        GraphSurvey.nodes(graph).stream()
-            .<StreamOperatorFactory<?>>map(GraphSurvey::factory)
-            .toList();
+        Graphs.nodes(graph).stream().<StreamOperatorFactory<?>>map(Graphs::factory).toList();
     return factories.stream().anyMatch(Operators::waitsForWatermarks)
         && factories.stream()
             .map(Graphs::strategy)
@@ -175,16 +170,12 @@ final class RecordedInput<T> implements AutoCloseable {
           .filter(line -> !line.isBlank())
           .map(line -> new Event<>(type.cast(line), null));
     }
-    boolean json = file.toString().toLowerCase(Locale.ROOT).matches(".*\\.(nd)?jsonl?(\\.gz)?");
-    Recording<RecordedRow> rows = json ? Recording.jsonLines(file) : Recording.csv(file);
-    return rows.map(
+    return RecordingFiles.rows(file)
+        .map(
             row ->
                 new Event<>(
                     row.as(type),
-                    timeColumn == null
-                        ? null
-                        : requireNonNull(row.get(timeColumn, Instant.class), "the row has no time")
-                            .toEpochMilli()))
+                    timeColumn == null ? null : RecordingFiles.millis(row, timeColumn)))
         .read();
   }
 }

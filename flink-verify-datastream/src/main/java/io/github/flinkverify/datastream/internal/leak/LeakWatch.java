@@ -1,7 +1,6 @@
 package io.github.flinkverify.datastream.internal.leak;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.github.flinkverify.Check;
@@ -56,12 +55,12 @@ public final class LeakWatch implements InstanceListener {
   @Override
   public void opened(OperatorProbe instance) {
     if (instance.node().runsUsersCode()) {
-      Object operator = instance.operator();
+
       code.put(
           instance,
           instance.node().isSource()
               ? instance.origin().sourceCode()
-              : requireNonNullElse(Operators.userCode(operator), operator));
+              : Operators.code(instance.operator()));
     }
   }
 

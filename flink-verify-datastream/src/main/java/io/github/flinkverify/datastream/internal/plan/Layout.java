@@ -81,10 +81,6 @@ public final class Layout {
     return !widths.equals(new Layout(plan).widths);
   }
 
-  public int jobParallelism() {
-    return jobParallelism;
-  }
-
   public int parallelism(Node node) {
     return width(node.vertex());
   }

@@ -11,7 +11,6 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobgraph.OperatorID;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -85,10 +84,7 @@ public record Node(
   /** The class of its source, sink or function, or else of the operator or its factory. */
   public Class<?> codeClass() {
     Object code = isSource() ? source() : Graphs.sink(factory);
-    return (code != null
-            ? code
-            : factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory)
-        .getClass();
+    return (code != null ? code : Graphs.operatorOrFactory(factory)).getClass();
   }
 
   /** Whether it is a source that says it will end, and can be read to that end. */

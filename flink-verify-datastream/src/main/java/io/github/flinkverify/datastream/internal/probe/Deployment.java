@@ -120,7 +120,7 @@ public final class Deployment {
     return layout;
   }
 
-  /** The one value of a type that specialists on any task keep about the operator at an index. */
+  /** The one value of a type that the probes on any task keep about the operator at an index. */
   public <T> T shared(int operator, Class<T> type, Supplier<T> first) {
     return type.cast(shared.computeIfAbsent(List.of(operator, type), key -> first.get()));
   }

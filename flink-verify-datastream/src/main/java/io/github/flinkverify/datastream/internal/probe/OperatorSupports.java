@@ -3,7 +3,7 @@ package io.github.flinkverify.datastream.internal.probe;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** The specialists on the classpath. */
+/** Each {@link OperatorSupport} on the classpath. */
 public final class OperatorSupports {
 
   public static final List<OperatorSupport> ALL =

@@ -273,12 +273,12 @@ public final class OriginTap extends OutputTap {
     }
   }
 
-  /** Every lane it has had. The first is that of the subtask as a whole. */
+  /** Every stream it has had. The first is that of the subtask as a whole. */
   List<WatermarkedStream> watermarkedStreams() {
     return watermarkedStreams;
   }
 
-  /** The lanes of the splits that it is reading, by split id. */
+  /** The streams of the splits that it is reading, by split id. */
   Map<String, WatermarkedStream> splitStreams() {
     Map<String, WatermarkedStream> splits = new TreeMap<>();
     Operators.splitGenerators(probe.operator())

@@ -26,7 +26,7 @@ final class Silences {
   private final JobProbe job;
   private final Map<OperatorProbe, Look> looks = new ConcurrentHashMap<>();
 
-  /** An origin's open lanes by name, and where every lane of the job stood at that time. */
+  /** An origin's open streams by name, and where every stream of the job stood at that time. */
   private record Look(
       Map<String, WatermarkedStream> open,
       Map<WatermarkedStream, WatermarkedStream.Standing> all,

@@ -37,7 +37,10 @@ import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.streaming.runtime.tasks.mailbox.TaskMailbox;
 import org.jspecify.annotations.Nullable;
 
-/** Watches one task, and reports to the job's traffic whenever the task runs out of work. */
+/**
+ * Watches one task, and reports to the deployment's {@link InFlight} whenever the task runs out of
+ * work.
+ */
 public final class TaskProbe {
 
   private final Deployment deployment;

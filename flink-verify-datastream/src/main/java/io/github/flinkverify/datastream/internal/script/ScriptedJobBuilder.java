@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.script;
 import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.run.FlinkRun;
 import io.github.flinkverify.datastream.internal.run.TestEnvironment;
+import io.github.flinkverify.spi.text.Labels;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -132,7 +133,7 @@ public final class ScriptedJobBuilder {
             .collect(Collectors.groupingBy(Transformation::getName))
             .values()) {
       for (int i = 0; twins.size() > 1 && i < twins.size(); i++) {
-        twins.get(i).setName(twins.get(i).getName() + " #" + (i + 1));
+        twins.get(i).setName(Labels.numbered(twins.get(i).getName(), i + 1));
       }
     }
   }

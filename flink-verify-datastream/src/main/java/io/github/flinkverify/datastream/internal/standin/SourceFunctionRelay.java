@@ -2,10 +2,10 @@ package io.github.flinkverify.datastream.internal.standin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.SourceFunctions;
 import io.github.flinkverify.datastream.internal.flink.States;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,13 +78,13 @@ public final class SourceFunctionRelay implements InvocationHandler {
       case "cancel" -> {
         cancelled = true;
         signal(() -> {});
-        call(method, function, arguments);
+        Forwarding.invoke(method, function, arguments);
       }
       case "snapshotState", "notifyCheckpointComplete", "notifyCheckpointAborted" -> {
         return betweenRecords(method, arguments);
       }
       default -> {
-        return call(method, function, arguments);
+        return Forwarding.invoke(method, function, arguments);
       }
     }
     return null;
@@ -95,7 +95,7 @@ public final class SourceFunctionRelay implements InvocationHandler {
     signal(() -> callWaiting = true);
     try {
       synchronized (functionLock) {
-        Object result = call(method, function, arguments);
+        Object result = Forwarding.invoke(method, function, arguments);
         if (method.getName().equals("snapshotState") && isRestorePoint.getAsBoolean()) {
           log.checkpoint(
               result instanceof List<?> list
@@ -118,7 +118,7 @@ public final class SourceFunctionRelay implements InvocationHandler {
     try {
       for (Emission next = awaitNext(); next != null; next = awaitNext()) {
         synchronized (taskLock) {
-          call(next.method(), context, copied(next, copier).arguments().toArray());
+          Forwarding.invoke(next.method(), context, copied(next, copier).arguments().toArray());
           log.advance();
         }
         signal(() -> {});
@@ -145,7 +145,7 @@ public final class SourceFunctionRelay implements InvocationHandler {
 
   private void produce(Method run) {
     try {
-      call(run, function, new Object[] {SourceFunctions.context(this::onContext)});
+      Forwarding.invoke(run, function, new Object[] {SourceFunctions.context(this::onContext)});
     } catch (Throwable e) {
       failure = e;
     } finally {
@@ -156,7 +156,7 @@ public final class SourceFunctionRelay implements InvocationHandler {
   private @Nullable Object onContext(Object proxy, Method method, Object @Nullable [] arguments)
       throws Throwable {
     if (method.getDeclaringClass() == Object.class) {
-      return call(method, this, arguments);
+      return Forwarding.invoke(method, this, arguments);
     }
     if (method.getName().equals("getCheckpointLock")) {
       if (!Thread.holdsLock(functionLock)) {
@@ -210,14 +210,5 @@ public final class SourceFunctionRelay implements InvocationHandler {
 
   private static boolean isRecord(Method method) {
     return method.getName().startsWith("collect");
-  }
-
-  private static @Nullable Object call(Method method, Object target, Object @Nullable [] arguments)
-      throws Throwable {
-    try {
-      return method.invoke(target, arguments);
-    } catch (InvocationTargetException e) {
-      throw requireNonNull(e.getCause());
-    }
   }
 }

@@ -6,7 +6,6 @@ import io.github.flinkverify.spi.observation.StateHistory;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public final class FieldScan {
 
   /** The fields that hold a collection, as {@code Class.field}. */
   public static Map<String, StateScan.Reading> of(Object operator) {
-    Object code = Objects.requireNonNullElse(Operators.userCode(operator), operator);
+    Object code = Operators.code(operator);
     Map<String, StateScan.Reading> readings = new TreeMap<>();
     UserValues.ownFields(code)
         .forEach(

@@ -94,7 +94,7 @@ public final class EagerStrategy implements WatermarkStrategy<Object> {
     return strategy.getAlignmentParameters();
   }
 
-  /** The job's generator for one lane. */
+  /** The job's generator for one stream. */
   public static final class Generator implements WatermarkGenerator<Object> {
     private final WatermarkGenerator<Object> own;
     private final WatermarkedStream watermarked;

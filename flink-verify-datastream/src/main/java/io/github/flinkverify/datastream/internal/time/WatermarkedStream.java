@@ -22,10 +22,10 @@ public final class WatermarkedStream {
   private boolean canIdle;
 
   /**
-   * An empty lane.
+   * One with no record yet.
    *
-   * @param sequence counts the events of all the job's lanes
-   * @param ownWatermarks false if a script's watermarks stand in for the lane's
+   * @param sequence counts the events of all the job's streams
+   * @param ownWatermarks false if a script's watermarks stand in for the stream's
    */
   public WatermarkedStream(Settings settings, AtomicLong sequence, boolean ownWatermarks) {
     this.settings = settings;
@@ -34,7 +34,7 @@ public final class WatermarkedStream {
     this.canIdle = !ownWatermarks;
   }
 
-  /** Where a lane stood at one moment. */
+  /** Where a stream stood at one moment. */
   public record Standing(long events, long eventsSince, long watermark, boolean canIdle) {}
 
   public void event(Object record, long timestamp) {
@@ -51,7 +51,7 @@ public final class WatermarkedStream {
     }
   }
 
-  /** Notes that the lane has a way to become idle. */
+  /** Notes that the stream has a way to become idle. */
   public void canIdle() {
     canIdle = true;
   }

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Writes samples of one type and reads them back. */
@@ -49,11 +48,7 @@ public final class RoundTrips {
 
   /** Tries a value that Flink will serialize. */
   public void write(Object value) {
-    attempt(
-        value,
-        () ->
-            InstantiationUtil.deserializeFromByteArray(
-                serializer, InstantiationUtil.serializeToByteArray(serializer, value)));
+    attempt(value, () -> Serializers.roundTrip(serializer, value));
   }
 
   /** Tries a value that Flink will only copy, for the next operator in its chain. */

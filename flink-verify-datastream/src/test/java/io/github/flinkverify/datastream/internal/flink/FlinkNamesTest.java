@@ -24,7 +24,7 @@ class FlinkNamesTest {
   }
 
   static class Excused {
-    static final FlinkField<Object> OLD = NODE.field("noSuchField").before("1.0");
+    static final FlinkField<Object> OLD = NODE.before("1.0").field("noSuchField");
     static final FlinkField<Object> NEW =
         FlinkClass.named("org.apache.flink.Next").since("9.0").field("next");
     static final FlinkClass WITHOUT_ITS_LIBRARY =

@@ -23,9 +23,9 @@ public final class KafkaReaders implements FlinkNames.Extension {
 
   // The SQL connector has its own copy of Kafka's client.
   private static final FlinkClass RECORD =
-      optional("org.apache.kafka.clients.consumer.ConsumerRecord")
+      FlinkClass.optional("org.apache.kafka.clients.consumer.ConsumerRecord")
           .or(
-              optional(
+              FlinkClass.optional(
                   "org.apache.flink.kafka.shaded.org.apache.kafka.clients.consumer.ConsumerRecord"));
   private static final FlinkField<String> RECORD_TOPIC = RECORD.field("topic");
   private static final FlinkField<Integer> RECORD_PARTITION = RECORD.field("partition");
@@ -73,9 +73,5 @@ public final class KafkaReaders implements FlinkNames.Extension {
   private static FlinkClass connector(String name) {
     return FlinkClass.flink("connector.kafka.source." + name)
         .inLibraryOf("org.apache.flink.connector.kafka.source.KafkaSource");
-  }
-
-  private static FlinkClass optional(String name) {
-    return FlinkClass.named(name).inLibraryOf(name);
   }
 }

@@ -6,6 +6,7 @@ import io.github.flinkverify.datastream.internal.flink.FlinkClass;
 import io.github.flinkverify.datastream.internal.flink.FlinkField;
 import io.github.flinkverify.datastream.internal.flink.Forwarding;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
+import io.github.flinkverify.datastream.internal.flink.Operators;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -93,7 +94,7 @@ public final class Drops {
               .get(JOIN_HELPER.isIn(operator) ? JOIN_HELPER.get(operator) : operator)
           ::getCount;
     }
-    Object code = Planned.code(operator);
+    Object code = Operators.code(operator);
     return DROPS.isIn(code) ? DROPS.get(code)::getCount : null;
   }
 
@@ -140,7 +141,7 @@ public final class Drops {
 
   /** What a row at some time on one side of an interval join can meet on the other. */
   public static Reach reach(Object operator, int input, long time) {
-    Object join = Planned.code(operator);
+    Object join = Operators.code(operator);
     boolean left = input == 0;
     long until = time + (left ? LEFT_SIZE : RIGHT_SIZE).get(join);
     return new Reach(

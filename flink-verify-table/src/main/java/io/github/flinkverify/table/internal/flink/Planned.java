@@ -2,13 +2,12 @@ package io.github.flinkverify.table.internal.flink;
 
 import io.github.flinkverify.datastream.internal.flink.FlinkClass;
 import io.github.flinkverify.datastream.internal.flink.FlinkField;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.plan.Node;
-import java.util.Objects;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 
 /** The operators that the planner makes. No API lists them, or tells how they were set up. */
 public final class Planned {
@@ -24,14 +23,9 @@ public final class Planned {
 
   private Planned() {}
 
-  /** The function in an operator or, if it has none, the operator itself. */
-  public static Object code(Object operator) {
-    return Objects.requireNonNullElse(Operators.userCode(operator), operator);
-  }
-
   /** Whether an operator or its function is of a kind. */
   public static boolean is(Object operator, FlinkClass kind) {
-    return kind.isInstance(operator) || kind.isInstance(code(operator));
+    return kind.isInstance(operator) || kind.isInstance(Operators.code(operator));
   }
 
   /** Whether the planner made an operator, or a table's connector did. */
@@ -55,8 +49,7 @@ public final class Planned {
 
   /** Whether an operator is the first of a window aggregation's two phases. */
   public static boolean isLocalPhase(Node node) {
-    return node.factory() instanceof SimpleOperatorFactory<?> factory
-        && SqlKinds.LOCAL_PHASE.isInstance(factory.getOperator());
+    return SqlKinds.LOCAL_PHASE.isInstance(Graphs.operatorOrFactory(node.factory()));
   }
 
   /** Has a watermark assigner that has opened emit each new watermark at once. */

@@ -4,6 +4,7 @@ import static io.github.flinkverify.datastream.internal.flink.OperatorKinds.sql;
 
 import io.github.flinkverify.datastream.internal.flink.FlinkClass;
 import io.github.flinkverify.datastream.internal.flink.FlinkField;
+import io.github.flinkverify.datastream.internal.flink.Operators;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ final class TimeColumns {
   }
 
   private static Object logic(Object operator) {
-    return PROCESSOR.isIn(operator) ? PROCESSOR.get(operator) : Planned.code(operator);
+    return PROCESSOR.isIn(operator) ? PROCESSOR.get(operator) : Operators.code(operator);
   }
 
   // Flink 2.0 put "SyncState" into the names of those that got an asynchronous twin.
