@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * A pipeline test's Kafka: declare it as a parameter of the test, or of its {@code @BeforeEach}. A
  * real broker starts in this JVM on first use, on loopback, and all tests share it. Each run of a
  * test gets new, empty topics, which are deleted when its jobs have ended.
+ *
+ * <p>On Windows that broker deletes no topic. It is replaced after a run that has used {@link
+ * #topicNamed}, so ask for its address in each run.
  */
 public final class Kafka {
 
@@ -20,14 +23,21 @@ public final class Kafka {
   private static final int MAX_PARTITIONS = 256;
 
   private final Map<String, String> properties;
-  private final String suffix;
+  private final Suffix suffix;
+  private final boolean onWindows;
   private final Waiter waiter;
   private @Nullable Client client;
+  private @Nullable String embedded;
   private boolean brokerChosen;
+  private boolean namesRecur;
 
-  Kafka(Map<String, String> properties, String suffix, Waiter waiter) {
+  /** What ends a run's names, and whether a later run in this JVM can have the same. */
+  record Suffix(String text, boolean recurs) {}
+
+  Kafka(Map<String, String> properties, Suffix suffix, boolean onWindows, Waiter waiter) {
     this.properties = new HashMap<>(properties);
     this.suffix = suffix;
+    this.onWindows = onWindows;
     this.waiter = waiter;
   }
 
@@ -51,7 +61,8 @@ public final class Kafka {
             "flink-verify.kafka.%s is for an external broker, but flink-verify.kafka.%s names none."
                 .formatted(properties.keySet().iterator().next(), SERVERS));
       }
-      properties.put(SERVERS, Brokers.shared().embedded());
+      embedded = Brokers.shared().embedded();
+      properties.put(SERVERS, embedded);
     }
     brokerChosen = true;
     return requireNonNull(properties.get(SERVERS));
@@ -64,7 +75,7 @@ public final class Kafka {
 
   /** Creates a topic whose name starts with the prefix, and is {@link #unique} to this run. */
   public Topic topic(String prefix, int partitions) {
-    return topicNamed(unique(prefix), partitions);
+    return create(unique(prefix), partitions, suffix.recurs());
   }
 
   /**
@@ -72,6 +83,10 @@ public final class Kafka {
    * exist, so tests that share a name cannot run at the same time.
    */
   public Topic topicNamed(String name, int partitions) {
+    return create(name, partitions, true);
+  }
+
+  private Topic create(String name, int partitions, boolean nameRecurs) {
     if (partitions < 1 || partitions > MAX_PARTITIONS) {
       throw new IllegalArgumentException(
           "A topic has 1 to %d partitions, not %d.".formatted(MAX_PARTITIONS, partitions));
@@ -80,6 +95,7 @@ public final class Kafka {
       bootstrapServers();
       client = Brokers.shared().connect(Map.copyOf(properties));
     }
+    namesRecur |= nameRecurs;
     client.create(name, partitions);
     TopicLog log = new TopicLog(name, partitions, client);
     waiter.add(log);
@@ -88,12 +104,21 @@ public final class Kafka {
 
   /** A name that no other run has, for a consumer group or a transactional id prefix. */
   public String unique(String prefix) {
-    return prefix + "-" + suffix;
+    return prefix + "-" + suffix.text();
   }
 
   void close() {
-    if (client != null) {
-      client.close();
+    // To delete a topic, a broker renames a folder whose files it has open. Windows refuses that,
+    // and the broker stops. So the topics stay, and a name that is needed again needs a new broker.
+    boolean topicsStay = onWindows && embedded != null;
+    try {
+      if (client != null) {
+        client.close(!topicsStay);
+      }
+    } finally {
+      if (embedded != null) {
+        Brokers.shared().release(embedded, topicsStay && namesRecur);
+      }
     }
   }
 }

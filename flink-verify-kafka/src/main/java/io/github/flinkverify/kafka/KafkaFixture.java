@@ -8,6 +8,7 @@ import io.github.flinkverify.spi.RunRequest;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.flink.util.OperatingSystem;
 
 /** Supplies {@link Kafka} parameters. It is public only for {@link java.util.ServiceLoader}. */
 public final class KafkaFixture implements Fixture {
@@ -29,16 +30,17 @@ public final class KafkaFixture implements Fixture {
         new Kafka(
             request.settings().options("kafka"),
             suffix(request),
+            OperatingSystem.isWindows(),
             new Waiter(new FlinkJobs(run), positions, PATIENCE));
     scope.closeAfterRun(kafka::close);
     return kafka;
   }
 
   // A stored savepoint names its topics, so a later build must make the same ones.
-  private static String suffix(RunRequest request) {
+  private static Kafka.Suffix suffix(RunRequest request) {
     boolean stored = request.condition().baseline() != null;
-    return "%08x"
-        .formatted(stored ? request.test().hashCode() : ThreadLocalRandom.current().nextInt());
+    int number = stored ? request.test().hashCode() : ThreadLocalRandom.current().nextInt();
+    return new Kafka.Suffix("%08x".formatted(number), stored);
   }
 
   private record FlinkJobs(FlinkRun run) implements RunningJobs {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkverify.kafka.internal.source.Positions;
+import java.net.ConnectException;
+import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 
 /** The broker and its topics with no job. The projects under src/it run jobs against them. */
 class KafkaTest {
@@ -106,11 +109,54 @@ class KafkaTest {
     Kafka rival = run(Map.of());
 
     assertThatThrownBy(() -> rival.topicNamed("fixed", 1)).hasMessageContaining("exists already");
-    runs.remove(kafka);
-    kafka.close();
-    Topic again = rival.topicNamed("fixed", 2);
+    end(kafka);
+    Topic again = run(Map.of()).topicNamed("fixed", 2);
     again.send(1, "second");
     assertThat(again.takeValues()).containsExactly("second");
+  }
+
+  @Test
+  void onWindowsTheBrokerDeletesNoTopicAndServesTheNextRun() {
+    Kafka first = runOnWindows(newSuffix());
+    String name = first.topic("orders").name();
+    String address = first.bootstrapServers();
+
+    end(first);
+
+    assertThat(kafka.bootstrapServers()).isEqualTo(address);
+    assertThatThrownBy(() -> kafka.topicNamed(name, 1)).hasMessageContaining("exists already");
+  }
+
+  @Test
+  void onWindowsAFixedNameIsEmptyAgainOnANewBrokerAndTheOldOneOutlastsItsRuns() {
+    Kafka first = runOnWindows(newSuffix());
+    first.topicNamed("fixed-on-windows", 1).send(0, "first");
+    Kafka beside = runOnWindows(newSuffix());
+    Topic besides = beside.topic("orders");
+    String old = beside.bootstrapServers();
+
+    end(first);
+    Topic again = runOnWindows(newSuffix()).topicNamed("fixed-on-windows", 2);
+    besides.send(0, "still served");
+    assertThat(besides.takeValues()).containsExactly("still served");
+    end(beside);
+
+    again.send(1, "second");
+    assertThat(again.takeValues()).containsExactly("second");
+    int port = Integer.parseInt(old.substring(old.indexOf(':') + 1));
+    assertThatThrownBy(() -> new Socket("127.0.0.1", port).close())
+        .isInstanceOf(ConnectException.class);
+  }
+
+  @Test
+  void onWindowsTheTopicsOfABaselineAreEmptyAgainToo() {
+    Kafka.Suffix stored = new Kafka.Suffix("stored", true);
+    Kafka first = runOnWindows(stored);
+    first.topic("orders").send(0, "first");
+
+    end(first);
+
+    assertThat(runOnWindows(stored).topic("orders").takeValues()).isEmpty();
   }
 
   @Test
@@ -125,8 +171,7 @@ class KafkaTest {
     assertThat(List.of(bySetting.bootstrapServers(), byCall.bootstrapServers()))
         .containsOnly(address);
     assertThatThrownBy(() -> byCall.topicNamed("theirs", 1)).hasMessageContaining(address);
-    runs.remove(byCall);
-    byCall.close();
+    end(byCall);
     assertThat(theirs.takeValues()).containsExactly("precious");
   }
 
@@ -164,9 +209,26 @@ class KafkaTest {
         .hasMessageContaining("flink-verify.kafka.bootstrap.servers names none");
   }
 
+  private void end(Kafka run) {
+    runs.remove(run);
+    run.close();
+  }
+
+  private static Kafka.Suffix newSuffix() {
+    return new Kafka.Suffix(Long.toHexString(System.nanoTime()), false);
+  }
+
   private Kafka run(Map<String, String> properties) {
+    return run(properties, newSuffix(), OS.WINDOWS.isCurrentOs());
+  }
+
+  private Kafka runOnWindows(Kafka.Suffix suffix) {
+    return run(Map.of(), suffix, true);
+  }
+
+  private Kafka run(Map<String, String> properties, Kafka.Suffix suffix, boolean onWindows) {
     Waiter waiter = new Waiter(new NoJobs(), new Positions(), Duration.ofSeconds(1));
-    Kafka run = new Kafka(properties, Long.toHexString(System.nanoTime()), waiter);
+    Kafka run = new Kafka(properties, suffix, onWindows, waiter);
     runs.add(run);
     return run;
   }

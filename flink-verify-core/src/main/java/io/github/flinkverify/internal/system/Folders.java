@@ -2,17 +2,45 @@ package io.github.flinkverify.internal.system;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Copies and deletes folders, which the JDK cannot do in one call. */
+/** Creates, copies and deletes folders, which the JDK cannot do in one call. */
 public final class Folders {
 
   private static final int ATTEMPTS = 5;
+  private static final int NAMES = 1 << 30;
 
   private Folders() {}
+
+  /**
+   * Creates a temporary folder that only its owner can enter, and gives its absolute path. The
+   * JDK's names are 14 characters longer, and Windows limits the length of the paths inside.
+   */
+  public static Path createTemporary() throws IOException {
+    Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+    FileAttribute<?>[] ownerOnly =
+        parent.getFileSystem().supportedFileAttributeViews().contains("posix")
+            ? new FileAttribute<?>[] {
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+            }
+            : new FileAttribute<?>[0];
+    SecureRandom random = new SecureRandom();
+    while (true) {
+      String name = "flink-verify-" + Integer.toString(random.nextInt(NAMES), Character.MAX_RADIX);
+      try {
+        return Files.createDirectory(parent.resolve(name), ownerOnly);
+      } catch (FileAlreadyExistsException e) {
+        // The next name will differ.
+      }
+    }
+  }
 
   /** Copies a folder and all in it into another, which has none of those files yet. */
   public static void copy(Path from, Path to) throws IOException {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class FoldersTest {
@@ -17,5 +19,22 @@ class FoldersTest {
     Folders.tryToDelete(root.resolve("fork"));
     assertThat(root.resolve("fork")).doesNotExist();
     assertThat(kept).exists();
+  }
+
+  @Test
+  void aTemporaryFolderIsNewPrivateAndShortInName() throws IOException {
+    Path first = Folders.createTemporary();
+    Path second = Folders.createTemporary();
+    try {
+      assertThat(first).isAbsolute().isEmptyDirectory().isNotEqualTo(second);
+      assertThat(first.getFileName().toString()).matches("flink-verify-\\w{1,6}");
+      if (!OS.WINDOWS.isCurrentOs()) {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(first)))
+            .isEqualTo("rwx------");
+      }
+    } finally {
+      Folders.delete(first);
+      Folders.delete(second);
+    }
   }
 }

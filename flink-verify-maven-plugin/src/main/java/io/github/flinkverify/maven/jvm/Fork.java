@@ -59,7 +59,7 @@ public final class Fork implements AutoCloseable {
 
   /** Starts the JVM, which starts its engines without waiting to be asked. */
   public static Fork start(Launch launch, OutputLog log) throws IOException {
-    Path folder = Files.createTempDirectory("flink-verify-").toAbsolutePath();
+    Path folder = Folders.createTemporary();
     try {
       return new Fork(launch, log, folder);
     } catch (IOException e) {

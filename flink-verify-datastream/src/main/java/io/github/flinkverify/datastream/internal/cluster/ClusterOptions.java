@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.cluster;
 
+import io.github.flinkverify.datastream.internal.flink.RocksDbOptions;
 import io.github.flinkverify.spi.Settings;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ final class ClusterOptions {
     options.put("rest.bind-port", "0");
     Stream.of("io.tmp.dirs", "process.working-dir", "web.tmpdir")
         .forEach(name -> options.put(name, scratch.toString()));
+    options.put(RocksDbOptions.FOLDER, RocksDbOptions.shortFolder());
 
     // These wait for more requests to arrive, which costs each job tens of milliseconds.
     options.put("slotmanager.requirement-check.delay", "0");

@@ -2,6 +2,7 @@ package io.github.flinkverify.datastream.internal.flink;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.function.BiConsumer;
 import org.apache.flink.runtime.state.StateBackend;
@@ -10,6 +11,9 @@ import org.apache.flink.runtime.state.StateBackend;
  * Sets the options of a RocksDB backend. The interface for that moved to another package in 2.0.
  */
 public final class RocksDbOptions {
+
+  /** The option that names the folder in which each database gets a folder of its own. */
+  public static final String FOLDER = "state.backend.rocksdb.localdir";
 
   private static final String LIBRARY =
       "org.apache.flink.contrib.streaming.state.EmbeddedRocksDBStateBackend";
@@ -28,6 +32,14 @@ public final class RocksDbOptions {
           .method("setRocksDBOptions", 1);
 
   private RocksDbOptions() {}
+
+  /**
+   * A value for {@link #FOLDER}. RocksDB opens no folder of over 247 characters on Windows, and
+   * Flink's name for a database takes about 150, which leaves no room for a task manager's folder.
+   */
+  public static String shortFolder() {
+    return Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().toString();
+  }
 
   /** Has each database's options pass through an action, with the resources to close after it. */
   @SuppressWarnings("unchecked")

@@ -24,12 +24,20 @@ final class Backends {
   /** The other backend. One of which no snapshot is taken needs no files on disk. */
   static StateBackend other(StateBackend own, StreamTask<?, ?> task, boolean noSnapshots) {
     return States.isOnHeap(own)
-        ? RocksDb.backend(task.getUserCodeClassLoader(), noSnapshots)
+        ? RocksDb.backend(task.getUserCodeClassLoader(), folder(task), noSnapshots)
         : new HashMapStateBackend();
   }
 
+  // A test's own cluster need not name one.
+  private static String folder(StreamTask<?, ?> task) {
+    return task.getEnvironment()
+        .getTaskManagerInfo()
+        .getConfiguration()
+        .getString(RocksDbOptions.FOLDER, RocksDbOptions.shortFolder());
+  }
+
   /** A class of its own, since RocksDB need not be on the classpath. */
-  private static final class RocksDb {
+  static final class RocksDb {
 
     // The job was compiled for the heap, so it has no share of the managed memory. Timers must
     // stay in RocksDB too: SQL's operators reuse key objects when they find that backend.
@@ -41,17 +49,18 @@ final class Backends {
             // With no folder, Flink warns of a long path at each open. It is taken back below.
             "state.backend.rocksdb.log.dir", Path.of("").toAbsolutePath().toString());
 
-    static StateBackend backend(ClassLoader loader, boolean noSnapshots) {
+    static StateBackend backend(ClassLoader loader, String folder, boolean noSnapshots) {
+      Configuration configuration = Configuration.fromMap(OPTIONS);
+      configuration.setString(RocksDbOptions.FOLDER, folder);
       try {
         StateBackend backend =
-            StateBackendLoader.loadStateBackendFromConfig(
-                Configuration.fromMap(OPTIONS), loader, null);
+            StateBackendLoader.loadStateBackendFromConfig(configuration, loader, null);
         RocksDbOptions.tune(
             backend,
             (options, toClose) -> {
               ((DBOptions) options).setDbLogDir("");
               if (noSnapshots) {
-                inMemory((DBOptions) options, toClose);
+                inMemory((DBOptions) options, folder, toClose);
               }
             });
         return backend;
@@ -61,7 +70,11 @@ final class Backends {
     }
 
     // RocksDB's own in-memory file system spares each open a dozen syncs.
-    private static void inMemory(DBOptions options, Collection<AutoCloseable> toClose) {
+    static void inMemory(DBOptions options, String folder, Collection<AutoCloseable> toClose) {
+      // It refuses a path that starts in any other way, as those of Windows do.
+      if (!folder.startsWith("/")) {
+        return;
+      }
       Env files = new RocksMemEnv(Env.getDefault());
       toClose.add(files);
       options

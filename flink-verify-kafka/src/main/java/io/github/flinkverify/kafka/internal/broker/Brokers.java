@@ -7,9 +7,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The JVM's one broker, which starts on first use, and connections to it or to any other. */
+/** The JVM's shared broker, which starts on first use, and connections to it or to any other. */
 public final class Brokers {
 
   private static @Nullable Brokers shared;
@@ -17,7 +18,9 @@ public final class Brokers {
   private final Path folder;
   private final IsolatedLoader loader;
   private final Distribution kafka;
-  private volatile @Nullable String address;
+  // How many runs use each running broker. Only the current one is given to new runs.
+  private final Map<String, Integer> users = new ConcurrentHashMap<>();
+  private @Nullable String current;
 
   private Brokers() throws IOException {
     folder = Files.createTempDirectory("flink-verify-kafka");
@@ -37,21 +40,37 @@ public final class Brokers {
     return shared;
   }
 
-  /** Whether an address is that of the broker in this JVM. Asking does not start it. */
+  /** Whether an address is that of a broker in this JVM. Asking starts none. */
   public static synchronized boolean isEmbedded(@Nullable String servers) {
-    return shared != null && servers != null && servers.equals(shared.address);
+    return shared != null && servers != null && shared.users.containsKey(servers);
   }
 
-  /** The address of the broker in this JVM. */
+  /** The address of the broker in this JVM, which runs at least until it is released. */
   public synchronized String embedded() {
-    if (address == null) {
+    if (current == null) {
       try {
-        address = kafka.startBroker(Files.createTempDirectory(folder, "data"));
+        current = kafka.startBroker(Files.createTempDirectory(folder, "data"));
       } catch (IOException | RuntimeException e) {
         throw new SetupException("The Kafka broker did not start: " + e, e);
       }
     }
-    return address;
+    users.merge(current, 1, Integer::sum);
+    return current;
+  }
+
+  /**
+   * Ends one use of an {@link #embedded} broker.
+   *
+   * @param replace whether later runs need a new broker. This one then stops after its last use.
+   */
+  public synchronized void release(String address, boolean replace) {
+    if (replace && address.equals(current)) {
+      current = null;
+    }
+    if (users.merge(address, -1, Integer::sum) == 0 && !address.equals(current)) {
+      users.remove(address);
+      kafka.stopBroker(address);
+    }
   }
 
   /** Connects with Kafka's client properties. */
@@ -60,7 +79,7 @@ public final class Brokers {
   }
 
   private void stop() {
-    kafka.stopBroker();
+    kafka.stopBrokers();
     try {
       loader.close();
       Folders.tryToDelete(folder);

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** A test's connection to a broker. Every call returns when the broker has done the work. */
-public interface Client extends AutoCloseable {
+public interface Client {
 
   /** Creates a topic, which must not exist. */
   void create(String topic, int partitions);
@@ -24,7 +24,6 @@ public interface Client extends AutoCloseable {
    */
   boolean read(String topic, Consumer<WireRecord> into);
 
-  /** Deletes the topics that this client created, and no others. */
-  @Override
-  void close();
+  /** Disconnects. If asked to, it first deletes the topics that it created, and no others. */
+  void close(boolean deleteTopics);
 }

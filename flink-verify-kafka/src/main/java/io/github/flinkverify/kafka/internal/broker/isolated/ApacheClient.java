@@ -142,13 +142,15 @@ final class ApacheClient implements Client {
   }
 
   @Override
-  public void close() {
+  public void close(boolean deleteTopics) {
     try {
       consumers.values().forEach(each -> each.close(CloseOptions.timeout(Duration.ZERO)));
       if (producer != null) {
         producer.close(Duration.ZERO);
       }
-      await(admin.deleteTopics(topics.keySet()).all(), "delete " + topics.keySet());
+      if (deleteTopics) {
+        await(admin.deleteTopics(topics.keySet()).all(), "delete " + topics.keySet());
+      }
     } finally {
       admin.close(Duration.ZERO);
     }

@@ -12,13 +12,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One KRaft node on loopback. It uses the server's own classes, because Kafka has no public API for
@@ -28,7 +28,7 @@ public final class ApacheKafka implements Distribution {
 
   private static final String LOOPBACK = "127.0.0.1";
 
-  private volatile @Nullable KafkaRaftServer server;
+  private final Map<String, KafkaRaftServer> servers = new ConcurrentHashMap<>();
 
   @Override
   public String startBroker(Path folder) {
@@ -52,17 +52,22 @@ public final class ApacheKafka implements Distribution {
     KafkaRaftServer starting =
         new KafkaRaftServer(
             KafkaConfig.fromProps(settings(folder, clients, controller), false), Time.SYSTEM);
-    server = starting;
+    servers.put(clients, starting);
     starting.startup();
     return clients;
   }
 
   @Override
-  public void stopBroker() {
-    KafkaRaftServer running = server;
+  public void stopBroker(String address) {
+    KafkaRaftServer running = servers.remove(address);
     if (running != null) {
       running.shutdown();
     }
+  }
+
+  @Override
+  public void stopBrokers() {
+    servers.keySet().forEach(this::stopBroker);
   }
 
   @Override
