@@ -94,6 +94,17 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+          <configuration>
+            <deployAtEnd>true</deployAtEnd>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -135,7 +146,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter and Checkstyle over every Java file; Error Prone and NullAway over the source. -->
+    <!-- The formatter and Checkstyle over every Java file; Error Prone and NullAway over the source. src/architecture adds the API check. -->
     <profile>
       <id>lint</id>
       <build>
@@ -191,6 +202,57 @@
                     </path>
                   </annotationProcessorPaths>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>release</id>
+      <properties>
+        <altDeploymentRepository>staging::file:${maven.multiModuleProjectDirectory}/target/repository</altDeploymentRepository>
+        <maven.deploy.skip>false</maven.deploy.skip>
+        <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
+        <maven.javadoc.skip>${maven.deploy.skip}</maven.javadoc.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileExcludes>
+                <exclude>**/internal/**</exclude>
+                <!-- Public only for ServiceLoader. -->
+                <exclude>**/?*Fixture.java</exclude>
+                <!-- Of the plugin, only the goals are for users. -->
+                <exclude>**/maven/*/*.java</exclude>
+              </sourceFileExcludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <!-- The default claims a copyright. -->
+              <bottom>${project.name} ${project.version}</bottom>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

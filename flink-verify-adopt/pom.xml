@@ -7,6 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-adopt</artifactId>
+  <name>flink-verify Adopt</name>
   <description>Runs a project's ordinary Flink tests under the checks. The plugin adds it to the test JVM.</description>
 
   <dependencies>
@@ -33,4 +34,33 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- This module has no API, and its Javadoc says so. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.basedir}/../config/no-api</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

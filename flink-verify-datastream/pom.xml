@@ -7,6 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-datastream</artifactId>
+  <name>flink-verify DataStream</name>
   <description>Flink DataStream jobs: the shared cluster, its probes and the scripted driver.</description>
 
   <dependencies>

@@ -7,11 +7,13 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-kafka</artifactId>
+  <name>flink-verify Kafka</name>
   <description>A real Kafka broker in the test JVM.</description>
 
   <properties>
     <kafka.version>4.2.2</kafka.version>
     <broker.folder>${project.build.outputDirectory}/META-INF/flink-verify-kafka</broker.folder>
+    <licenses.folder>${project.build.outputDirectory}/META-INF/third-party</licenses.folder>
   </properties>
 
   <dependencies>
@@ -102,7 +104,11 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <excludeGroupIds>io.github.flinkverify,com.fasterxml.jackson.dataformat,org.yaml</excludeGroupIds>
+          <excludeArtifactIds>scala-reflect,log4j-core</excludeArtifactIds>
+        </configuration>
         <executions>
           <execution>
             <id>pack-the-broker</id>
@@ -112,9 +118,6 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
-              <excludeGroupIds>io.github.flinkverify,com.fasterxml.jackson.dataformat,org.yaml</excludeGroupIds>
-              <excludeArtifactIds>scala-reflect,log4j-core</excludeArtifactIds>
               <outputDirectory>${broker.folder}</outputDirectory>
               <outputFile>${broker.folder}/jars.txt</outputFile>
               <prefix>.</prefix>
@@ -126,4 +129,67 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The licences and notices of the packed libraries, where a reader of the jar finds them. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licenses</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includes>*LICENSE*,*NOTICE*,META-INF/*LICENSE*,META-INF/*NOTICE*</includes>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <outputDirectory>${licenses.folder}</outputDirectory>
+                  <overWriteReleases>true</overWriteReleases>
+                </configuration>
+              </execution>
+              <!-- These have no such file. Their copyright notices are at the head of their sources. -->
+              <execution>
+                <id>notices-in-sources</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>argparse4j,hash4j,jopt-simple,jose4j,lz4-java,pcollections,re2j,slf4j-api,slf4j-nop</includeArtifactIds>
+                  <classifier>sources</classifier>
+                  <failOnMissingClassifierArtifact>true</failOnMissingClassifierArtifact>
+                  <outputDirectory>${licenses.folder}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <excludedGroups>io.github.flinkverify|com.fasterxml.jackson.dataformat|org.yaml</excludedGroups>
+                  <excludedArtifacts>scala-reflect|log4j-core</excludedArtifacts>
+                  <failOnMissing>true</failOnMissing>
+                  <force>true</force>
+                  <outputDirectory>${licenses.folder}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -7,6 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-report</artifactId>
+  <name>flink-verify Report</name>
   <description>Writes and merges the reports, in Maven's process.</description>
 
   <dependencies>
@@ -73,4 +74,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- This module has no API, and its Javadoc says so. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.basedir}/../config/no-api</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

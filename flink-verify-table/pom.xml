@@ -7,6 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flink-verify-table</artifactId>
+  <name>flink-verify Table</name>
   <description>Flink SQL and Table API jobs: what their operators drop and keep, and scripts of them.</description>
 
   <properties>

@@ -38,7 +38,52 @@ jobs:
             **/target/flink-verify-reports/
             src/it/target/**/build.log
 
-  # The job above runs the modules' own tests on Flink 1.20 and 2.3.
+  release:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: .ci/release
+
+  # The projects in src/it send Unix signals, so here the examples try the plugin.
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.longpaths true
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: mvn -B -ntp install -Dinvoker.skip -Pdemo
+      - run: mvn -B -ntp -f examples verify -pl datastream,kafka,sql,spark
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: test-logs-${{ matrix.os }}
+          path: |
+            **/target/surefire-reports/
+            **/target/flink-verify-reports/
+
+  # The first job runs the modules' own tests on Flink 1.20 and 2.3.
   each-flink:
     runs-on: ubuntu-latest
     timeout-minutes: 15

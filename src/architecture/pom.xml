@@ -8,10 +8,12 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>flink-verify-architecture</artifactId>
-  <description>The layering of the modules, as tests over the classes that they have compiled.</description>
+  <name>flink-verify Architecture Tests</name>
+  <description>The layering and the API of the modules, as tests over the classes that they have compiled.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -19,6 +21,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -33,4 +41,34 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The API check is a linter: it runs once the jars are made, even if tests are skipped. -->
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>api</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <skipTests>false</skipTests>
+                  <test>ApiCheck</test>
+                  <systemPropertyVariables>
+                    <api.version>${project.version}</api.version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

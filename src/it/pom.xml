@@ -9,12 +9,14 @@
   </parent>
   <artifactId>flink-verify-it</artifactId>
   <packaging>pom</packaging>
+  <name>flink-verify Integration Tests</name>
   <description>Builds each project in this folder as a user would, and runs its verify.groovy.</description>
 
   <properties>
     <skipTests>false</skipTests>
     <invoker.skip>${skipTests}</invoker.skip>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <!-- The modules that the projects use. They are built first, and installed for them. -->
@@ -104,6 +106,39 @@
   </build>
 
   <profiles>
+    <!-- The README's first command. This module is the last, so the others are installed by now. -->
+    <profile>
+      <id>demo</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>demo</id>
+                <phase>install</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration combine.self="override">
+                  <skipInvocation>false</skipInvocation>
+                  <pom>${project.basedir}/../../examples/datastream/pom.xml</pom>
+                  <goals>
+                    <goal>--no-transfer-progress</goal>
+                    <goal>flink-verify:test</goal>
+                  </goals>
+                  <properties>
+                    <flink-verify.test>ResendIT</flink-verify.test>
+                  </properties>
+                  <noLog>true</noLog>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- For the projects that are also built with the newer line of Maven. -->
     <profile>
       <id>second-maven</id>
@@ -116,7 +151,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.8.1</version>
             <executions>
               <execution>
                 <goals>

@@ -2,7 +2,7 @@ package io.github.flinkverify.spi;
 
 /**
  * Supplies one type of parameter to pipeline tests, and to their set-up and tear-down methods. It
- * is found through {@link ServiceLoader}.
+ * is found through {@link java.util.ServiceLoader}.
  */
 public interface Fixture {
 
