@@ -1,5 +1,6 @@
 package io.github.flinkverify.spi;
 
+import io.github.flinkverify.spi.observation.StagedFailure;
 import io.github.flinkverify.spi.text.Words;
 import java.nio.file.Path;
 import java.util.List;
@@ -87,13 +88,29 @@ public record Condition(
      * Such as "a stop and a restore at a higher parallelism, 148 of 400 records into the input".
      */
     public String describe(long records, long input) {
-      return kind.phrase
-          + (rescale == Rescale.SAME ? "" : " " + rescale.phrase())
+      return phrase()
           + ", "
           + Words.number(records)
           + " of "
           + Words.count(input, "record")
           + " into the input";
+    }
+
+    /**
+     * The evidence that it happened in a job.
+     *
+     * @param records those read before it or, if it has a checkpoint, before that
+     * @param replayed those read between that checkpoint and the crash
+     */
+    public StagedFailure staged(long input, long records, long replayed) {
+      Long resumedFrom =
+          kind == Crash.Kind.ABORTED_CHECKPOINT ? null : Long.valueOf(kind.isEarly() ? 0 : records);
+      long reached = records + replayed;
+      return new StagedFailure("", phrase(), Math.max(input, reached), reached, resumedFrom);
+    }
+
+    private String phrase() {
+      return kind.phrase + (rescale == Rescale.SAME ? "" : " " + rescale.phrase());
     }
   }
 

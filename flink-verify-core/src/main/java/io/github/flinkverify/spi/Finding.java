@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param message lines that say what happened, give the evidence and end with the fix
  * @param location the file and line of the operator's function, such as {@code Revenue.java:42}, if
  *     that is known
+ * @param rerun the run that showed it, unless that is the observed one
  */
 public record Finding(
     String check,
@@ -25,12 +26,13 @@ public record Finding(
     @Nullable String operator,
     long count,
     String message,
-    @Nullable String location) {
+    @Nullable String location,
+    @Nullable Rerun rerun) {
 
   /** A finding as a check makes it. Its location is added from its operator. */
   public Finding(
       String check, Severity severity, @Nullable String operator, long count, String message) {
-    this(check, severity, operator, count, message, null);
+    this(check, severity, operator, count, message, null, null);
   }
 
   /** A finding of a built-in check. */
@@ -49,17 +51,22 @@ public record Finding(
 
   /** The same finding at another severity. */
   public Finding as(Severity other) {
-    return new Finding(check, other, operator, count, message, location);
+    return new Finding(check, other, operator, count, message, location, rerun);
   }
 
   /** The same finding with one more line at its end. */
   public Finding and(String line) {
-    return new Finding(check, severity, operator, count, message + "\n" + line, location);
+    return new Finding(check, severity, operator, count, message + "\n" + line, location, rerun);
   }
 
   /** The same finding at a file and line. */
   public Finding at(@Nullable String place) {
-    return new Finding(check, severity, operator, count, message, place);
+    return new Finding(check, severity, operator, count, message, place, rerun);
+  }
+
+  /** The same finding, with the run that showed it. */
+  public Finding shownBy(Rerun run) {
+    return new Finding(check, severity, operator, count, message, location, run);
   }
 
   /**

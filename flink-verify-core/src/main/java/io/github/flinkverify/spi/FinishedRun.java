@@ -30,16 +30,20 @@ public record FinishedRun(
     return failure == null;
   }
 
+  /** The message of the failure's root cause. */
+  public String message() {
+    Throwable root = Words.rootCause(requireNonNull(failure));
+    return root instanceof AssertionError && root.getMessage() != null
+        ? root.getMessage()
+        : root.toString();
+  }
+
   /**
    * The failure's root cause in one line. A long one keeps both what was expected and what came.
    */
   public String summary() {
-    Throwable root = Words.rootCause(requireNonNull(failure));
-    String message =
-        root instanceof AssertionError && root.getMessage() != null
-            ? root.getMessage()
-            : root.toString();
+    String message = message();
     String text = ending == Ending.TIMED_OUT ? message.lines().findFirst().orElse("") : message;
-    return Words.cutMiddles(text.strip().replaceAll("\\s+", " "), SIDE_LENGTH);
+    return AssertionText.brief(text.strip().replaceAll("\\s+", " "), SIDE_LENGTH);
   }
 }

@@ -179,7 +179,7 @@ public final class InspectMojo extends RunMojo {
       forks.quit();
       showFirstTest(new SafeText(Secrets.of(launch, plan.projectCode())));
       Reports reports = run.report();
-      reports.publishToGitHub(System.getenv(), System.out);
+      GitHubOutput.publish(reports);
       return reports.totals();
     }
   }

@@ -39,7 +39,7 @@ public final class MergeMojo extends ReportingMojo {
     Reports.clear(merged);
     Reports reports = Reports.merge(places);
     reports.writeTo(merged);
-    reports.publishToGitHub(System.getenv(), System.out);
+    GitHubOutput.publish(reports);
     Totals totals = reports.totals();
     SafeText text = new SafeText(List.of());
     totals.problems().forEach(problem -> getLog().error(text.forConsole(problem)));

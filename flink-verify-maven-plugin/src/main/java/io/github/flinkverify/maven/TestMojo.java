@@ -114,7 +114,7 @@ public class TestMojo extends RunMojo {
         reactor().content(project);
       }
       Reports reports = run.report();
-      reports.publishToGitHub(System.getenv(), System.out);
+      GitHubOutput.publish(reports);
       if (run.checkedAnything()) {
         forks.archiveClasses(getLog(), interruption);
       }

@@ -1,6 +1,9 @@
 package io.github.flinkverify.report;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.spi.text.Words;
@@ -15,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something to fix, with every test that met it: a finding, or a test's own failure dressed as one.
  *
- * @param places in the report's order
+ * @param finding as the worst of those tests has it
+ * @param places worst first, or none where it is shown within its test
  */
 record Fault(Report.Finding finding, List<Place> places) {
 
@@ -24,7 +28,7 @@ record Fault(Report.Finding finding, List<Place> places) {
   private static final String ADVICE = "Fix:";
   private static final List<String> CHECKS = Arrays.stream(Check.values()).map(Check::id).toList();
 
-  // Counts of different checks do not compare. A finding goes before the failure that it explains.
+  // Counts of different checks do not compare.
   private static final Comparator<Report.Finding> WORST_FIRST =
       comparingInt((Report.Finding finding) -> finding.isError() ? 0 : 1)
           .thenComparingInt(
@@ -34,27 +38,30 @@ record Fault(Report.Finding finding, List<Place> places) {
                       : CHECKS.size())
           .thenComparing(Report.Finding::count, Comparator.reverseOrder());
 
+  /** A test's own failure is a fault only if the test has no error to explain it. */
   static List<Fault> worstFirst(Report report) {
-    Map<Report.Finding, List<Place>> found = new LinkedHashMap<>();
-    int position = 0;
-    for (Report.Test test : report.tests()) {
-      Place place = new Place(anchor(position++), test);
-      List<Report.Finding> findings = new ArrayList<>(test.findings());
+    List<Fault> met = new ArrayList<>();
+    for (Place place : Place.all(report)) {
+      Report.Test test = place.test();
+      test.findings().forEach(finding -> met.add(new Fault(finding, List.of(place))));
       Report.Problem problem = test.problem();
-      if (test.status() == Report.Status.FAILED && problem != null) {
-        findings.add(asFinding(problem));
+      if (test.status() == Report.Status.FAILED && problem != null && test.errors().isEmpty()) {
+        met.add(new Fault(asFinding(problem), List.of(place)));
       }
-      findings.forEach(it -> found.computeIfAbsent(it, absent -> new ArrayList<>()).add(place));
     }
-    return found.entrySet().stream()
-        .sorted(Map.Entry.comparingByKey(WORST_FIRST))
-        .map(entry -> new Fault(entry.getKey(), entry.getValue()))
+    return met.stream()
+        .sorted(comparing(Fault::finding, WORST_FIRST))
+        .collect(groupingBy(fault -> fault.finding.identity(), LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .map(Fault::merge)
         .toList();
   }
 
-  /** The id, in the page, of the test at a position in the report. */
-  static String anchor(int position) {
-    return "test-" + position;
+  private static Fault merge(List<Fault> alike) {
+    Map<String, Place> places = new LinkedHashMap<>();
+    alike.forEach(fault -> fault.places.forEach(place -> places.put(place.anchor(), place)));
+    return new Fault(alike.get(0).finding, List.copyOf(places.values()));
   }
 
   /** The text, cut to what an overview has room for. */
@@ -65,12 +72,13 @@ record Fault(Report.Finding finding, List<Place> places) {
   private static Report.Finding asFinding(Report.Problem problem) {
     String message = problem.message().strip();
     return problem.unexpected() || message.isEmpty()
-        ? new Report.Finding("exception", "error", null, 1, problem.type() + ": " + message, null)
-        : new Report.Finding("assertion", "error", null, 1, message, null);
+        ? new Report.Finding(
+            "exception", "error", null, 1, problem.type() + ": " + message, null, null)
+        : new Report.Finding("assertion", "error", null, 1, message, null, null);
   }
 
   String message() {
-    return brief(finding.message());
+    return fitted(finding.message());
   }
 
   /** The first line of the message. */
@@ -84,13 +92,13 @@ record Fault(Report.Finding finding, List<Place> places) {
     int start = message.indexOf('\n') + 1;
     int fix = message.indexOf("\n" + ADVICE);
     int end = fix < 0 ? message.length() : fix;
-    return start == 0 || start >= end ? null : brief(message.substring(start, end));
+    return start == 0 || start >= end ? null : fitted(message.substring(start, end));
   }
 
   @Nullable String fix() {
     String message = finding.message();
     int fix = message.indexOf("\n" + ADVICE);
-    return fix < 0 ? null : brief(message.substring(fix + 1 + ADVICE.length()).strip());
+    return fix < 0 ? null : fitted(message.substring(fix + 1 + ADVICE.length()).strip());
   }
 
   List<Place> firstPlaces() {
@@ -101,5 +109,8 @@ record Fault(Report.Finding finding, List<Place> places) {
     return places.size() - firstPlaces().size();
   }
 
-  record Place(String anchor, Report.Test test) {}
+  /** The text, whole in a test's own section and cut in an overview. */
+  private String fitted(String text) {
+    return places.isEmpty() ? text : brief(text);
+  }
 }

@@ -11,6 +11,7 @@ import java.io.PrintStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,18 +26,20 @@ final class GitHubActions {
 
   private GitHubActions() {}
 
-  static void publish(Report report, Map<String, String> environment, PrintStream out)
+  static void publish(
+      Report report, Map<String, String> environment, PrintStream out, CommandSyntax syntax)
       throws IOException {
     if (!"true".equals(environment.get("GITHUB_ACTIONS"))) {
       return;
     }
     Overview overview = Overview.of(report);
     Stream.concat(
-            overview.problems().stream().map(it -> command("error", null, "flink-verify", it)),
-            annotations(overview.errors()))
+            overview.problems().stream()
+                .map(it -> command(syntax, "error", null, "flink-verify", it)),
+            annotations(overview.errors(), syntax))
         .limit(ANNOTATIONS)
         .forEach(out::println);
-    annotations(overview.warnings()).limit(ANNOTATIONS).forEach(out::println);
+    annotations(overview.warnings(), syntax).limit(ANNOTATIONS).forEach(out::println);
     out.flush();
     String summary = environment.get("GITHUB_STEP_SUMMARY");
     if (summary != null && !summary.isBlank()) {
@@ -44,13 +47,14 @@ final class GitHubActions {
     }
   }
 
-  private static Stream<String> annotations(List<Fault> faults) {
-    return faults.stream()
+  private static Stream<String> annotations(List<Fault> faults, CommandSyntax syntax) {
+    return FaultGroup.inTurns(faults).stream()
         .map(
             fault -> {
               Report.Test test = fault.places().get(0).test();
               int others = fault.places().size() - 1;
               return command(
+                  syntax,
                   fault.finding().isError() ? "error" : "warning",
                   test.source(),
                   fault.finding().heading(test),
@@ -62,18 +66,18 @@ final class GitHubActions {
   }
 
   private static String command(
-      String level, Report.@Nullable Source source, String title, String message) {
-    String place =
-        source == null ? "" : "file=" + property(source.file()) + ",line=" + source.line() + ",";
-    return "::" + level + " " + place + "title=" + property(title) + "::" + data(message);
-  }
-
-  private static String data(String text) {
-    return SafeText.withoutCommands(text).replace("%", "%25").replace("\n", "%0A");
-  }
-
-  private static String property(String text) {
-    return data(text).replace(":", "%3A").replace(",", "%2C");
+      CommandSyntax syntax,
+      String level,
+      Report.@Nullable Source source,
+      String title,
+      String message) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    if (source != null) {
+      properties.put("file", source.file());
+      properties.put("line", Integer.toString(source.line()));
+    }
+    properties.put("title", title);
+    return syntax.spell(level, properties, message);
   }
 
   private static void append(Overview overview, Path file) throws IOException {
@@ -98,7 +102,7 @@ final class GitHubActions {
 
     static Shown of(List<Fault> all) {
       int shown = Math.min(SUMMARY_FAULTS, all.size());
-      return new Shown(all.subList(0, shown), all.size() - shown);
+      return new Shown(FaultGroup.inTurns(all).subList(0, shown), all.size() - shown);
     }
   }
 }

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -31,7 +30,14 @@ final class HtmlPage {
       "/*\n"
           + inline(UPLOT + "LICENSE")
           + "*/\n"
-          + inline(UPLOT + "dist/uPlot.iife.min.js", "text.js", "graph.js", "plots.js", "page.js");
+          + inline(
+              UPLOT + "dist/uPlot.iife.min.js",
+              "text.js",
+              "graph.js",
+              "zoom.js",
+              "plots.js",
+              "test.js",
+              "page.js");
 
   private HtmlPage() {}
 
@@ -41,16 +47,27 @@ final class HtmlPage {
     overview.errors().stream()
         .flatMap(fault -> fault.places().stream())
         .forEach(place -> ranks.putIfAbsent(place.anchor(), ranks.size()));
+    List<TestChecks> tests = TestChecks.all(report, overview.checks());
     List<Row> rows =
-        IntStream.range(0, report.tests().size())
-            .mapToObj(position -> new Row(Fault.anchor(position), report.tests().get(position)))
+        tests.stream()
+            .map(it -> new Row(it.place().anchor(), it.place().test(), it.standings()))
             .sorted(
                 comparing((Row row) -> row.test().status())
                     .thenComparing(row -> ranks.getOrDefault(row.anchor(), ranks.size())))
             .toList();
     MustacheTemplates.render(
         TEMPLATE,
-        Map.of("overview", overview, "rows", rows, "style", STYLE, "script", SCRIPT),
+        Map.of(
+            "overview",
+            overview,
+            "jobList",
+            JobSummary.of(tests),
+            "rows",
+            rows,
+            "style",
+            STYLE,
+            "script",
+            SCRIPT),
         out);
   }
 
@@ -59,7 +76,27 @@ final class HtmlPage {
   }
 
   /** One test, as the template asks for it. */
-  record Row(String anchor, Report.Test test) {
+  record Row(String anchor, Report.Test test, List<Standing> standings) {
+
+    List<String> gaps() {
+      return standings.stream().filter(it -> it.kind().isGap()).map(Standing::check).toList();
+    }
+
+    /** What the filter finds it by, beside its status. */
+    String words() {
+      return Stream.of(
+              Stream.of(
+                  test.className() + "#" + test.caseName(),
+                  test.className() + "." + test.caseName()),
+              test.findings().stream().map(Report.Finding::check),
+              gaps().stream(),
+              test.jobs().stream()
+                  .flatMap(job -> job.operators().stream())
+                  .flatMap(operator -> Stream.of(operator.label(), operator.name())))
+          .flatMap(words -> words)
+          .distinct()
+          .collect(joining(" "));
+    }
 
     String status() {
       return Words.id(test.status());
@@ -70,10 +107,10 @@ final class HtmlPage {
     }
 
     /** One finding of each check, at its worst. */
-    List<Report.Finding> tags() {
+    List<JobSummary.Tag> tags() {
       return test.findings().stream()
           .sorted(comparing(finding -> !finding.isError()))
-          .map(it -> new Report.Finding(it.check(), it.severity(), null, 0, "", null))
+          .map(it -> new JobSummary.Tag(it.check(), it.severity()))
           .distinct()
           .toList();
     }
@@ -92,7 +129,8 @@ final class HtmlPage {
                       it.operator(),
                       it.count(),
                       it.message(),
-                      it.location()))
+                      it.location(),
+                      it.rerun()))
           .map(finding -> new Fault(finding, List.of()))
           .toList();
     }
@@ -119,12 +157,8 @@ final class HtmlPage {
           .toList();
     }
 
-    String problemText() {
-      Report.Problem problem = test.problem();
-      if (problem == null) {
-        return "";
-      }
-      return problem.trace().isBlank() ? problem.message() : problem.trace().stripTrailing();
+    boolean hasTrace() {
+      return test.problem() != null && !test.problem().trace().isBlank();
     }
 
     String place() {

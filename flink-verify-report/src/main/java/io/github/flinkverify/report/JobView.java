@@ -3,10 +3,13 @@ package io.github.flinkverify.report;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Forecast;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.OperatorCode;
+import io.github.flinkverify.spi.observation.StagedFailure;
 import io.github.flinkverify.spi.observation.StateBudget;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.text.Words;
@@ -14,19 +17,31 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a report draws of a job. Series are kept as columns, which is compact and what plots take.
  */
-record JobView(String name, long inputRecords, List<Node> operators, @Nullable Outlook forecast) {
+record JobView(
+    String name,
+    long inputRecords,
+    List<Node> operators,
+    @Nullable Outlook forecast,
+    @Nullable List<FailureView> failures) {
 
   static JobView of(Job job, SafeText text) {
+    List<FailureView> failures = evidence(job, StagedFailure.class).map(FailureView::of).toList();
     return new JobView(
         text.clean(job.name()),
         job.inputRecords(),
         job.operators().stream().map(operator -> Node.of(operator, job, text)).toList(),
-        Outlook.of(job, text));
+        Outlook.of(job, text),
+        failures.isEmpty() ? null : failures);
+  }
+
+  private static <E extends Evidence> Stream<E> evidence(Job job, Class<E> kind) {
+    return job.evidence().stream().filter(kind::isInstance).map(kind::cast);
   }
 
   /** The states at production's rate, largest first. */
@@ -35,9 +50,7 @@ record JobView(String name, long inputRecords, List<Node> operators, @Nullable O
 
     static @Nullable Outlook of(Job job, SafeText text) {
       List<Course> states =
-          job.evidence().stream()
-              .filter(Forecast.class::isInstance)
-              .map(Forecast.class::cast)
+          evidence(job, Forecast.class)
               .filter(it -> it.bytesAfter(MONTH) > 0)
               .sorted(comparing((Forecast it) -> -it.bytesAfter(MONTH)))
               .map(
@@ -51,11 +64,7 @@ record JobView(String name, long inputRecords, List<Node> operators, @Nullable O
                           Math.round(it.bytesPerDay())))
               .toList();
       Long budget =
-          job.evidence().stream()
-              .filter(StateBudget.class::isInstance)
-              .map(it -> ((StateBudget) it).bytes())
-              .findFirst()
-              .orElse(null);
+          evidence(job, StateBudget.class).map(StateBudget::bytes).findFirst().orElse(null);
       return states.isEmpty() ? null : new Outlook(budget, states);
     }
   }
@@ -77,7 +86,9 @@ record JobView(String name, long inputRecords, List<Node> operators, @Nullable O
       long recordsIn,
       long recordsOut,
       @Nullable EventTime eventTime,
-      List<State> states) {
+      List<State> states,
+      @Nullable String location,
+      @Nullable List<String> examinedFor) {
 
     static Node of(Operator operator, Job job, SafeText text) {
       List<String> ids = job.operators().stream().map(Operator::id).toList();
@@ -90,7 +101,21 @@ record JobView(String name, long inputRecords, List<Node> operators, @Nullable O
           operator.recordsIn(),
           operator.recordsOut(),
           lateness == null ? null : EventTime.of(lateness),
-          operator.states().stream().map(state -> State.of(state, text)).toList());
+          operator.states().stream().map(state -> State.of(state, text)).toList(),
+          evidence(job, OperatorCode.class)
+              .filter(code -> code.operator().equals(operator.label()))
+              .flatMap(code -> Stream.ofNullable(code.location()))
+              .map(text::clean)
+              .findFirst()
+              .orElse(null),
+          Stream.concat(
+                  operator.examinedFor().stream(),
+                  evidence(job, Evidence.Applied.class)
+                      .filter(it -> it.operator().equals(operator.label()))
+                      .map(Evidence.Applied::check))
+              .distinct()
+              .sorted()
+              .toList());
     }
   }
 

@@ -3,16 +3,17 @@ package io.github.flinkverify.report;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** The verdict and the faults, which the page and the step summary both open on. */
-record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> warnings) {
+/** The verdict, the checks and the faults, which the page and the step summary both open on. */
+record Overview(
+    Report report, Totals totals, CheckTable checks, List<Fault> errors, List<Fault> warnings) {
 
   static Overview of(Report report) {
     List<Fault> faults = Fault.worstFirst(report);
     return new Overview(
         report,
         report.totals(),
+        CheckTable.of(report),
         faults.stream().filter(fault -> fault.finding().isError()).toList(),
         faults.stream().filter(fault -> !fault.finding().isError()).toList());
   }
@@ -51,8 +52,20 @@ record Overview(Report report, Totals totals, List<Fault> errors, List<Fault> wa
     return passed() > 0 ? Words.count(passed(), "test") + " passed" : "No test ran";
   }
 
-  @Nullable String coverage() {
-    return Coverage.line(report.tests());
+  String errorCount() {
+    return FaultGroup.count(errors);
+  }
+
+  String warningCount() {
+    return FaultGroup.count(warnings);
+  }
+
+  List<FaultGroup> errorGroups() {
+    return FaultGroup.of(errors);
+  }
+
+  List<FaultGroup> warningGroups() {
+    return FaultGroup.of(warnings);
   }
 
   List<String> problems() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.annotations.SerializedName;
 import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.text.Words;
 import java.util.List;
@@ -120,6 +121,15 @@ record Report(
       return !status.equals(Words.id(Outcome.Status.NOT_RUN));
     }
 
+    boolean failed() {
+      return status.equals(Words.id(Outcome.Status.FAILED));
+    }
+
+    /** Whether it is the part that concerns one operator. */
+    boolean names(String operator) {
+      return part != null && part.contains('"' + operator + '"');
+    }
+
     /** Whether it was left out although the job has something that it is about. */
     boolean isGap() {
       return !ran() && !Words.id(Omission.Cause.INAPPLICABLE).equals(cause);
@@ -132,7 +142,8 @@ record Report(
       @Nullable String operator,
       long count,
       String message,
-      @Nullable String location) {
+      @Nullable String location,
+      @Nullable RerunView rerun) {
 
     Finding {
       requireNonNull(check, "check");
@@ -142,6 +153,14 @@ record Report(
 
     boolean isError() {
       return severity.equals("error");
+    }
+
+    /** What is equal for one fault, whichever test met it. */
+    Object identity() {
+      Severity level = isError() ? Severity.ERROR : Severity.WARNING;
+      return new io.github.flinkverify.spi.Finding(check, level, operator, count, message)
+          .at(location)
+          .identity();
     }
 
     /** The check, the test and the operator, on one line. */

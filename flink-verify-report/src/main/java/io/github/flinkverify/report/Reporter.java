@@ -89,7 +89,8 @@ final class Reporter {
         clean(finding.operator()),
         finding.count(),
         text.clean(finding.message()),
-        clean(finding.location()));
+        clean(finding.location()),
+        finding.rerun() == null ? null : RerunView.of(finding.rerun(), text));
   }
 
   private @Nullable String clean(@Nullable String optional) {

@@ -49,10 +49,11 @@ public final class Reports {
   /**
    * On GitHub Actions, prints annotations and adds to the step summary. Elsewhere it does nothing.
    *
-   * @param out standard output, with no logger's prefix
+   * @param out what reaches the runner as the step's output
    */
-  public void publishToGitHub(Map<String, String> environment, PrintStream out) throws IOException {
-    GitHubActions.publish(report, environment, out);
+  public void publishToGitHub(
+      Map<String, String> environment, PrintStream out, CommandSyntax syntax) throws IOException {
+    GitHubActions.publish(report, environment, out, syntax);
   }
 
   /** Writes every report file, in place of any that are there. */

@@ -61,10 +61,12 @@ function drawEdges(edges, left) {
   return svg;
 }
 
-function drawNode(operator, fault) {
+// `observed` is the same operator in the observed run. A count that differs there is given too.
+function drawNode(operator, fault, observed) {
+  const differs = observed?.label === operator.label && observed.recordsOut !== operator.recordsOut;
   const flow = [
     operator.inputs.length > 0 && `${number(operator.recordsIn)} in`,
-    `${number(operator.recordsOut)} out`,
+    `${number(operator.recordsOut)} out${differs ? ` (observed: ${number(observed.recordsOut)})` : ""}`,
   ];
   const node = element(
     "div",
@@ -82,7 +84,7 @@ function drawNode(operator, fault) {
   return node;
 }
 
-function drawGraph(operators, faultAt) {
+function drawGraph(operators, faultAt, observed) {
   const order = rowOrder(operators);
   const edges = routeEdges(operators, order);
   const lanes = Math.max(0, ...edges.map((edge) => (edge.lane ?? -1) + 1));
@@ -90,7 +92,7 @@ function drawGraph(operators, faultAt) {
   const graph = element("div", "graph", drawEdges(edges, left));
   graph.style.height = `${(order.length - 1) * ROW_HEIGHT + NODE_HEIGHT}px`;
   order.forEach((at, row) => {
-    const node = graph.appendChild(drawNode(operators[at], faultAt(operators[at])));
+    const node = graph.appendChild(drawNode(operators[at], faultAt(operators[at]), observed[at]));
     node.style.cssText = `left: ${left}px; top: ${row * ROW_HEIGHT}px; height: ${NODE_HEIGHT}px`;
   });
   return graph;

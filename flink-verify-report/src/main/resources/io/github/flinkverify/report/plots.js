@@ -44,6 +44,7 @@ function mount(canvas, options, data) {
     requestAnimationFrame(() => {
       if (plot) plot.setSize(size);
       else plot = new uPlot({ ...size, padding: [10, 22, 0, 0], legend, ...options }, data, canvas);
+      canvas.plot = plot;
     });
   });
   observer.observe(canvas);
@@ -60,7 +61,9 @@ function mount(canvas, options, data) {
 function figure(kind, title, operator, note, control) {
   const canvas = element("div", "canvas");
   const heading = element("span", "", element("b", "", title), " ", element("small", "", operator));
-  const caption = element("figcaption", "", heading, control);
+  const caption = element("figcaption", "", heading, control, zoomControls(canvas));
+  canvas.role = "img";
+  canvas.ariaLabel = `${title}, ${operator}. Plus and minus zoom, and the arrow keys move.`;
   return [element("figure", kind, caption, element("p", "note", note), canvas), canvas];
 }
 
@@ -120,14 +123,17 @@ function timelinePlot({ label, eventTime }) {
     shown < events && `A sample of ${number(shown)} is drawn.`,
   ];
   const name = `view-${choices++}`;
+  // Against the time of day, an event that is seconds late lies on the watermark's line.
+  const relative = timeline.dropped.some((at) => timeline.watermark[at] != null);
   const option = (text, value) => {
-    const input = Object.assign(element("input"), { type: "radio", name, value, checked: !value });
+    const checked = Boolean(value) === relative;
+    const input = Object.assign(element("input"), { type: "radio", name, value, checked });
     return element("label", "", input, text);
   };
   const views = element("span", "choice", option("Time (UTC)", ""), option("From watermark", "on"));
   const text = note.filter(Boolean).join(" ");
   const [made, canvas] = figure("timeline wide", "Event time", label, text, views);
-  let unmount = mountTimeline(canvas, timeline, false);
+  let unmount = mountTimeline(canvas, timeline, relative);
   views.addEventListener("change", ({ target }) => {
     unmount();
     unmount = mountTimeline(canvas, timeline, Boolean(target.value));
@@ -135,12 +141,21 @@ function timelinePlot({ label, eventTime }) {
   return made;
 }
 
+// The finding advises the worst delay. The curve can reach zero sooner, which needs a word.
+function boundAdvice(safe, worstDelay) {
+  if (safe === undefined) return "";
+  const advice = `A bound of ${exactDuration(Math.max(safe, worstDelay))} would lose none.`;
+  return safe >= worstDelay
+    ? advice
+    : `${advice} That is the worst delay. This input loses none from ${exactDuration(safe)}, ` +
+        "but only because its most delayed events still found their window or join open.";
+}
+
 function lossPlot({ label, eventTime }) {
   const { boundMillis: bounds, events: lost } = eventTime.losses;
   const today = Math.max(0, eventTime.boundMillis ?? 0);
   const safe = bounds[lost.indexOf(0)];
-  const note = `The job allows ${duration(today)}.` +
-    (safe === undefined ? "" : ` A bound of ${duration(safe)} would lose none.`);
+  const note = `The job allows ${exactDuration(today)}. ${boundAdvice(safe, eventTime.worstDelayMillis)}`;
   const end = Math.ceil(Math.max(bounds.at(-1), today) * 1.08);
   const x = [...new Set([...bounds, today, end])].sort((a, b) => a - b);
   const y = x.map((at) => lost[bounds.findLastIndex((bound) => bound <= at)]);
@@ -149,7 +164,7 @@ function lossPlot({ label, eventTime }) {
     scales: { x: { time: false }, y: { range: (_, __, max) => [0, Math.max(1, max) * 1.08] } },
     axes: [xAxis("out-of-orderness bound", TIME_STEPS, duration), yAxis(WHOLE_STEPS, number)],
     series: [
-      { label: "bound", value: whenKnown(duration) },
+      { label: "bound", value: whenKnown(exactDuration) },
       {
         label: "events lost",
         value: whenKnown(number),

@@ -18,6 +18,9 @@ function inUnits(value, units) {
 const duration = (millis) =>
   inUnits(millis, [[1, "ms"], [1e3, "s"], [6e4, "min"], [36e5, "h"], [864e5, "d"]]);
 
+// For a bound, which users copy into their code: rounding it down would lose events.
+const exactDuration = (millis) => `${number(millis)} ms`;
+
 const bytes = (count) =>
   inUnits(Number(count.toPrecision(3)), [[1, "B"], [1e3, "kB"], [1e6, "MB"], [1e9, "GB"], [1e12, "TB"]]);
 

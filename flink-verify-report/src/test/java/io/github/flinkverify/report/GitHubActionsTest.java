@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -84,6 +85,11 @@ class GitHubActionsTest {
         .containsSubsequence(
             "An earlier module",
             "shop: 3 of 6 tests failed",
+            "Ran in no test:",
+            "<th>Not run</th>",
+            "<td>recovery</td>",
+            "the test was skipped (1)",
+            "</table>",
             "late-events",
             "RevenueIT.sumsPerRegion",
             "assertion",
@@ -97,7 +103,7 @@ class GitHubActionsTest {
     List<String> lines = annotations(Runs.reports(List.of(Runs.hostile()), Runs.HOSTILE));
 
     assertThat(lines)
-        .hasSize(4)
+        .hasSize(3)
         .allSatisfy(
             line ->
                 assertThat(line)
@@ -107,6 +113,32 @@ class GitHubActionsTest {
     assertThat(Files.readString(summary()).strip())
         .contains("&lt;img src")
         .doesNotContain("<img", "\n\n", Runs.SECRET);
+  }
+
+  @Test
+  void behindAPrefixAUsersTextEndsNoCommandAndStartsNone() throws IOException {
+    assertThat(annotations(Runs.reports(List.of(Runs.hostile())), CommandSyntax.INLINE))
+        .hasSize(2)
+        .allSatisfy(
+            line ->
+                assertThat(line)
+                    .matches("##\\[(error|warning) title=[^;\\]]+Zoë 🚀\"]</script>.*")
+                    .containsOnlyOnce("##["));
+  }
+
+  @Test
+  void manyFaultsOfOneCheckCrowdOutNoOther() throws IOException {
+    List<TestResult> results = new ArrayList<>(List.of(Runs.crashed("batches")));
+    for (int n = 0; n < 30; n++) {
+      results.add(
+          Runs.withFindings(
+              "shop.CartIT",
+              "case" + n,
+              new Finding(Check.LATE_EVENTS, Severity.ERROR, "sum" + n, 1, "Late.")));
+    }
+
+    assertThat(annotations(Runs.reports(results))).element(1).asString().contains("title=recovery");
+    assertThat(summary()).content(UTF_8).contains("BatchIT.batches");
   }
 
   @Test
@@ -136,17 +168,25 @@ class GitHubActionsTest {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
 
     Runs.reports(Runs.mixed())
-        .publishToGitHub(Map.of("GITHUB_STEP_SUMMARY", summary().toString()), new PrintStream(out));
+        .publishToGitHub(
+            Map.of("GITHUB_STEP_SUMMARY", summary().toString()),
+            new PrintStream(out),
+            CommandSyntax.LINE);
 
     assertThat(out.size()).isZero();
     assertThat(summary()).doesNotExist();
   }
 
   private List<String> annotations(Reports reports) throws IOException {
+    return annotations(reports, CommandSyntax.LINE);
+  }
+
+  private List<String> annotations(Reports reports, CommandSyntax syntax) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     reports.publishToGitHub(
         Map.of("GITHUB_ACTIONS", "true", "GITHUB_STEP_SUMMARY", summary().toString()),
-        new PrintStream(out, false, UTF_8));
+        new PrintStream(out, false, UTF_8),
+        syntax);
     return out.toString(UTF_8).lines().toList();
   }
 

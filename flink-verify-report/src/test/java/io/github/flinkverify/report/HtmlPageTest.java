@@ -4,51 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.internal.verdict.TestResult;
+import io.github.flinkverify.spi.Finding;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Job;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.By;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.Keys;
 
-class HtmlPageTest {
-
-  private static ChromeDriver browser;
-
-  @TempDir Path folder;
-
-  @BeforeAll
-  static void startBrowser() {
-    browser = Chromium.start();
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    if (browser != null) {
-      browser.quit();
-    }
-  }
-
-  @BeforeEach
-  void useALightDesktop() {
-    screen(1280, "light");
-  }
-
-  // A script's error, or any attempt to fetch something, would be here.
-  @AfterEach
-  void theConsoleIsEmpty() {
-    assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
-  }
+class HtmlPageTest extends InBrowser {
 
   @Test
   void opensOnTheVerdictAndTheFindingsWorstFirst() throws IOException {
@@ -78,6 +45,49 @@ class HtmlPageTest {
     assertThat(one("#warnings .places").getText())
         .startsWith("CartIT.case0")
         .endsWith("and 2 more");
+  }
+
+  @Test
+  void errorsAreCountedAndGroupedByFault() throws IOException {
+    List<TestResult> results = new ArrayList<>();
+    for (int n = 1; n <= 8; n++) {
+      Finding late =
+          new Finding(Check.LATE_EVENTS, Severity.ERROR, "sum" + n % 4, n, n + " were late.");
+      TestResult found = Runs.withFindings("CartIT", "case" + n, late);
+      results.add(
+          new TestResult(
+              "CartIT",
+              "case" + n,
+              null,
+              found.status(),
+              1,
+              new TestResult.Problem("Oops", "expected " + n, ""),
+              found.verdict()));
+    }
+    results.add(Runs.crashed("batches"));
+    open(Runs.reports(results));
+
+    assertThat(one("#errors h2").getText()).isEqualTo("Errors 5 faults in 9 tests");
+    assertThat(texts("#errors .faults[id] > .fault .tag"))
+        .containsExactly("late-events", "recovery");
+    assertThat(one("#errors .fault").getText())
+        .contains("8 were late", "CartIT.case8 CartIT.case4");
+
+    one(".more summary").sendKeys(Keys.ENTER);
+
+    assertThat(one(".more .fault").isDisplayed()).isTrue();
+    assertThat(browser.switchTo().activeElement().getText()).isEqualTo("3 more of late-events");
+  }
+
+  @Test
+  void aReportOfTheFirstReleaseOpensWhole() throws IOException {
+    open(Reports.merge(List.of(Path.of("src/test/resources/schema-1/report.json"))));
+
+    click("#warnings .places a");
+
+    assertThat(one("#caveat").getText()).contains("recovery");
+    assertThat(texts(".test[open] .node")).hasSameSizeAs(texts(".operators tbody tr")).isNotEmpty();
+    assertThat(paints(".timeline", "series-0", "error")).isTrue();
   }
 
   @Test
@@ -116,7 +126,8 @@ class HtmlPageTest {
         .isEqualTo(
             "mvn flink-verify:test -Dflink-verify.test=shop.RevenueIT#sumsPerRegion -Dflink-verify.seed=7");
 
-    click(".timeline label:last-child");
+    assertThat(one(".timeline label:has(:checked)").getText()).isEqualTo("From watermark");
+    click(".timeline label:first-child");
     assertThat(paints(".timeline", "series-0", "series-1", "error")).isTrue();
   }
 
@@ -152,9 +163,13 @@ class HtmlPageTest {
             ".problem",
             ".conditions li",
             ".notice",
-            ".node.error b",
+            ".node.warning b",
             ".job h3",
-            ".state .u-legend")) {
+            ".state .u-legend",
+            ".records code",
+            ".sink > p:first-child",
+            ".operators tbody tr:nth-child(3) th",
+            "[data-check=recovery] .why")) {
       assertThat(texts(place)).as(place).isNotEmpty().allMatch(text -> text.contains(Runs.MARKUP));
     }
   }
@@ -165,7 +180,7 @@ class HtmlPageTest {
     List<TestResult> results =
         IntStream.range(0, 1_000).mapToObj(n -> Runs.late("case" + n, job)).toList();
     open(Runs.reports(results));
-    assertThat(texts("[open] .name")).containsExactly("RevenueIT.case0");
+    assertThat(texts(".test[open] .name")).containsExactly("RevenueIT.case0");
     assertThat(texts("canvas")).hasSize(4);
 
     one("[name=words]").sendKeys("shop case777");
@@ -175,63 +190,5 @@ class HtmlPageTest {
     assertThat(texts("canvas")).hasSize(8);
     click("label:has([value=passed])");
     assertThat(one("#none").isDisplayed()).isTrue();
-  }
-
-  private void open(Reports reports) throws IOException {
-    reports.writeTo(folder);
-    browser.get(folder.resolve("index.html").toUri().toString());
-    awaitFrames();
-  }
-
-  private static void screen(int width, String theme) {
-    browser.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
-    browser.executeCdpCommand(
-        "Emulation.setEmulatedMedia",
-        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
-    awaitFrames();
-  }
-
-  private static void click(String selector) {
-    one(selector).click();
-    awaitFrames();
-  }
-
-  // A plot is measured in one frame and drawn in the next.
-  private static void awaitFrames() {
-    browser.executeAsyncScript(
-        "const wait = (n) => n ? requestAnimationFrame(() => wait(n - 1)) : arguments[0](); wait(4);");
-  }
-
-  private static WebElement one(String selector) {
-    return browser.findElement(By.cssSelector(selector));
-  }
-
-  private static List<String> texts(String selector) {
-    String script =
-        "return [...document.querySelectorAll(arguments[0])].map((it) => it.textContent)";
-    return ((List<?>) browser.executeScript(script, selector))
-        .stream().map(String::valueOf).toList();
-  }
-
-  /** Whether the figure's canvas has a pixel of each of the theme's colours. */
-  private static boolean paints(String figure, String... colours) {
-    return (Boolean)
-        browser.executeScript(
-            """
-            const [canvas, names] = arguments;
-            const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-            copy.drawImage(canvas, 0, 0);
-            const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-            const painted = new Set();
-            for (let at = 0; at < data.length; at += 4) {
-              painted.add((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]);
-            }
-            const theme = getComputedStyle(document.body);
-            return names.every((it) => painted.has(parseInt(theme.getPropertyValue(`--${it}`).slice(1), 16)));
-            """,
-            one(figure + " canvas"),
-            List.of(colours));
   }
 }

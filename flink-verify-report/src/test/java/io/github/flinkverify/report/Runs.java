@@ -6,16 +6,21 @@ import io.github.flinkverify.internal.verdict.TestResult;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
 import io.github.flinkverify.internal.verdict.TestResult.Status;
 import io.github.flinkverify.internal.verdict.Verdict;
+import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.Rerun;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Forecast;
 import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Lateness;
 import io.github.flinkverify.spi.observation.LatenessRecorder;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.OperatorCode;
+import io.github.flinkverify.spi.observation.SinkInput;
 import io.github.flinkverify.spi.observation.StateBudget;
 import io.github.flinkverify.spi.observation.StateHistory;
 import io.github.flinkverify.spi.observation.StateHistory.Sample;
@@ -34,6 +39,11 @@ final class Runs {
   static final String MARKUP = "</script><img src=x onerror=\"document.title='run'\">]]>&amp;{{x}}";
   static final String HOSTILE =
       MARKUP + "\n\n::error::made up ##[error]too\r\u001b[31m\0\ud800 100% " + SECRET + " Zoë 🚀";
+  static final String LONG_ASSERTION =
+      "expected: <%s> but was: <%s>"
+          .formatted(
+              LongStream.range(0, 900).boxed().toList(),
+              LongStream.range(13, 900).boxed().toList());
   static final SafeText TEXT = new SafeText(List.of(SECRET));
   static final Instant STARTED = Instant.parse("2026-03-02T10:00:00Z");
 
@@ -108,12 +118,79 @@ final class Runs {
     return new TestResult("shop.RevenueIT", method, null, Status.FAILED, 830, null, verdict);
   }
 
+  static TestResult with(
+      String className, String method, List<Outcome> outcomes, Job job, Finding... findings) {
+    Verdict verdict =
+        new Verdict(List.of(findings), List.of(), outcomes, List.of(), List.of(job), Map.of());
+    Status status = verdict.errors().isEmpty() ? Status.PASSED : Status.FAILED;
+    return new TestResult(className, method, null, status, 40, null, verdict);
+  }
+
+  /** A test that loses and doubles rows after a task failure. */
+  static TestResult crashed(String method) {
+    Finding finding =
+        new Finding(Check.RECOVERY, Severity.ERROR, "batch", 1, "It fails.\nFix: use state.")
+            .shownBy(rerun("batch", "row 204", LONG_ASSERTION));
+    return with(
+        "shop.BatchIT",
+        method,
+        List.of(Outcome.failed("recovery")),
+        batches("batch", 400, List.of()),
+        finding);
+  }
+
+  /** A source and one function, which emits so many of its 400 rows. */
+  static Job batches(String label, long emitted, List<Evidence> evidence) {
+    List<String> examined = List.of("state-growth", "serialization");
+    return new Job(
+        label + " job",
+        400,
+        0,
+        List.of(
+            new Operator("a", "Source", null, 1, List.of(), 0, 400, 0, null, List.of(), examined),
+            new Operator(
+                "b",
+                "Process",
+                label,
+                2,
+                List.of("a"),
+                400,
+                emitted,
+                0,
+                null,
+                List.of(),
+                examined)),
+        evidence);
+  }
+
+  private static Rerun rerun(String label, String lost, String assertion) {
+    Evidence failure =
+        new Condition.Crash(Condition.Crash.Kind.TASK_FAILURE, 0.5).staged(400, 200, 100);
+    Rerun.Sink sink =
+        new Rerun.Sink(
+            label,
+            400,
+            389,
+            new Rerun.Records(13, List.of(new SinkInput.Copies(lost, 1))),
+            new Rerun.Records(2, List.of(new SinkInput.Copies(lost + "b", 2))),
+            new Rerun.Records(0, List.of()));
+    return new Rerun(
+        List.of(
+            batches(
+                label,
+                389,
+                List.of(failure, new OperatorCode(label, "Batcher", "Batcher.java:9")))),
+        List.of(sink),
+        assertion);
+  }
+
   /** A test with {@link #HOSTILE} in every place that holds a user's text. */
   static TestResult hostile() {
     List<Finding> findings =
         List.of(
             new Finding(
-                Check.LATE_EVENTS, Severity.ERROR, HOSTILE, 2, HOSTILE + "\nFix: " + HOSTILE),
+                    Check.LATE_EVENTS, Severity.ERROR, HOSTILE, 2, HOSTILE + "\nFix: " + HOSTILE)
+                .shownBy(rerun(HOSTILE, HOSTILE, HOSTILE)),
             new Finding(Check.UPGRADE, Severity.WARNING, HOSTILE, 1, HOSTILE));
     Verdict verdict =
         new Verdict(

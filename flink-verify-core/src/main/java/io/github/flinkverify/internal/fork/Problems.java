@@ -2,14 +2,13 @@ package io.github.flinkverify.internal.fork;
 
 import io.github.flinkverify.internal.verdict.FindingsError;
 import io.github.flinkverify.internal.verdict.TestResult.Problem;
+import io.github.flinkverify.spi.text.Words;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
 
 /** Turns exceptions into text, since Maven cannot load their classes. */
 final class Problems {
-
-  private static final int LONGEST = 250_000;
 
   private Problems() {}
 
@@ -25,16 +24,12 @@ final class Problems {
           trace = trace.replace("\tSuppressed: " + suppressed + System.lineSeparator(), "");
         }
       }
-      return new Problem(type, cut(Objects.toString(thrown.getMessage(), "")), cut(trace));
+      return new Problem(
+          type,
+          Words.withinReason(Objects.toString(thrown.getMessage(), "")),
+          Words.withinReason(trace));
     } catch (RuntimeException e) {
       return new Problem(type, "Its message cannot be read: " + e, type);
     }
-  }
-
-  // An assertion on a large collection can print all of it. The end holds the stack and the cause.
-  private static String cut(String text) {
-    return text.length() <= LONGEST
-        ? text
-        : text.substring(0, LONGEST / 2) + "...\n" + text.substring(text.length() - LONGEST / 2);
   }
 }

@@ -1,14 +1,11 @@
 package io.github.flinkverify.spi.text;
 
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Numbers, times and causes as findings write them, in any locale. */
 public final class Words {
@@ -16,9 +13,7 @@ public final class Words {
   // Smaller timestamps are made up, and easier to recognise as the number that the test wrote.
   private static final long REAL_TIMESTAMPS = Duration.ofDays(365).toMillis();
 
-  // The words with which JUnit, AssertJ and Hamcrest go from one value to the next.
-  private static final Pattern BETWEEN_VALUES =
-      Pattern.compile("(?= (but:?|to contain|to be|and elements|elements not) )");
+  private static final int LONGEST_TEXT = 250_000;
 
   private Words() {}
 
@@ -45,6 +40,17 @@ public final class Words {
         : text.substring(0, text.offsetByCodePoints(0, limit)) + "...";
   }
 
+  /**
+   * The text, whole unless it is too long to keep, as an assertion on a huge collection can be.
+   * Then its middle goes, since the end holds what came instead, or the cause.
+   */
+  public static String withinReason(String text) {
+    int half = LONGEST_TEXT / 2;
+    return text.length() <= LONGEST_TEXT
+        ? text
+        : text.substring(0, half) + "...\n" + text.substring(text.length() - half);
+  }
+
   /** An event time or a watermark. */
   public static String time(long millis) {
     if (millis == Long.MIN_VALUE) {
@@ -58,12 +64,15 @@ public final class Words {
         : Instant.ofEpochMilli(millis).toString();
   }
 
-  /** A length of time: exact below a day, since users copy it into their code. */
+  /** A length of time: exact below a day, and from there in whole days. */
   public static String span(long millis) {
+    long days = Duration.ofMillis(millis).toDays();
+    return days > 0 ? count(days, "day") : exactSpan(millis);
+  }
+
+  /** A length of time that users may copy into their code, such as {@code 60,001 ms (1m0.001s)}. */
+  public static String exactSpan(long millis) {
     Duration span = Duration.ofMillis(millis);
-    if (span.toDays() > 0) {
-      return count(span.toDays(), "day");
-    }
     String exact = number(millis) + " ms";
     return span.toMinutes() == 0
         ? exact
@@ -78,21 +87,5 @@ public final class Words {
       root = root.getCause();
     }
     return root;
-  }
-
-  /** An assertion's message, with each long value in it cut, and the words between them kept. */
-  public static String cutMiddles(String message, int limit) {
-    return BETWEEN_VALUES
-        .splitAsStream(message)
-        .limit(6)
-        .map(
-            part -> {
-              int length = part.codePointCount(0, part.length());
-              return length <= limit
-                  ? part
-                  : cut(part, limit * 3 / 4)
-                      + part.substring(part.offsetByCodePoints(0, length - limit / 4));
-            })
-        .collect(joining());
   }
 }

@@ -22,6 +22,7 @@ import io.github.flinkverify.spi.observation.Observations;
 import io.github.flinkverify.spi.observation.Omission;
 import io.github.flinkverify.spi.observation.Operator;
 import io.github.flinkverify.spi.observation.OperatorCode;
+import io.github.flinkverify.spi.observation.StagedFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,7 @@ class VerifierTest {
   private final Map<String, String> settings = new HashMap<>();
   private List<Allow> allowances = List.of();
   private boolean engineApplies = true;
+  private String assertion = "wrong";
   private FinishedRun.Ending ending = FinishedRun.Ending.BY_THE_TEST;
   private Throwable concludedFailure;
 
@@ -141,6 +143,26 @@ class VerifierTest {
                     .contains("at a lower parallelism")
                     .doesNotContain("higher"));
     assertThat(outcomes(verdict)).contains("recovery FAILED", "state-backend PASSED");
+  }
+
+  @Test
+  void aFindingKeepsTheRunThatShowedItWithItsWholeAssertion() {
+    assertion = "expected: <" + "1, ".repeat(400) + "> but was: <" + "2, ".repeat(400) + ">";
+
+    Verdict verdict =
+        verify(
+            SOUND,
+            request ->
+                request.condition().crashes().stream()
+                    .anyMatch(crash -> crash.kind() == Condition.Crash.Kind.DEATH));
+
+    Finding finding = verdict.errors().get(0);
+    assertThat(finding.message()).contains("but was").doesNotContain(assertion);
+    assertThat(finding.rerun().failure()).isEqualTo(assertion);
+    assertThat(finding.rerun().jobs().get(0).evidence())
+        .containsExactly(
+            new StagedFailure(
+                "", "a process death between a checkpoint and its notification", 100, 42, 37L));
   }
 
   @Test
@@ -296,7 +318,7 @@ class VerifierTest {
             fails.test(request)
                 ? new FinishedRun(
                     under(request.condition(), seen),
-                    new AssertionError("wrong"),
+                    new AssertionError(assertion),
                     ending,
                     Duration.ZERO)
                 : new FinishedRun(
@@ -330,6 +352,7 @@ class VerifierTest {
             crash ->
                 Stream.of("recovery", "resource-leak")
                     .forEach(check -> applied.accept(check, crash.describe(1, 100))));
+    condition.crashes().forEach(crash -> evidence.add(crash.staged(100, crash.records(100), 5)));
     Map.of(
             Condition.Change.OTHER_STATE_BACKEND,
             "state-backend",

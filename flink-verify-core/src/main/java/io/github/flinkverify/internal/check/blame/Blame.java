@@ -7,10 +7,15 @@ import io.github.flinkverify.internal.check.lateevents.LateEvents;
 import io.github.flinkverify.internal.check.serialization.Serialization;
 import io.github.flinkverify.spi.ConditionOutcome;
 import io.github.flinkverify.spi.Finding;
+import io.github.flinkverify.spi.FinishedRun;
 import io.github.flinkverify.spi.ObservedTest;
+import io.github.flinkverify.spi.Rerun;
 import io.github.flinkverify.spi.Severity;
 import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Job;
+import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Operator;
+import io.github.flinkverify.spi.observation.StagedFailure;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +50,29 @@ public final class Blame {
               lines.add("Fix: " + fix);
               return new Finding(
                   check, Severity.ERROR, changed.orElse(null), 1, String.join("\n", lines));
-            });
+            })
+        .shownBy(rerun(test, broke));
+  }
+
+  /** The failing run, as a report shows it. */
+  public static Rerun rerun(ObservedTest test, ConditionOutcome.Broke broke) {
+    return rerun(broke.failing(), changes(test, broke));
+  }
+
+  static Rerun rerun(FinishedRun run, List<OutputChange> changes) {
+    return new Rerun(
+        run.observation().jobs().stream()
+            .map(
+                job ->
+                    new Job(
+                        job.name(),
+                        job.inputRecords(),
+                        job.inputDigest(),
+                        job.operators(),
+                        job.evidence().stream().filter(StagedFailure.class::isInstance).toList()))
+            .toList(),
+        changes.stream().map(OutputChange::inDetail).toList(),
+        run.passed() ? null : Words.withinReason(run.message()));
   }
 
   /** Another check's fault that the condition only brought out. */
@@ -76,12 +103,15 @@ public final class Blame {
     if (!(root instanceof AssertionError)) {
       Stream.of(root.getStackTrace()).limit(FRAMES).forEach(frame -> lines.add("    at " + frame));
     }
-    if (hasSteadyOutput(test, broke)
-        && broke.failing().observation().evidence(Evidence.Died.class).isEmpty()) {
-      OutputChange.between(broke.passing().observation(), broke.failing().observation())
-          .forEach(change -> lines.addAll(change.lines()));
-    }
+    changes(test, broke).forEach(change -> lines.addAll(change.lines()));
     return lines;
+  }
+
+  private static List<OutputChange> changes(ObservedTest test, ConditionOutcome.Broke broke) {
+    Observation failing = broke.failing().observation();
+    return hasSteadyOutput(test, broke) && failing.evidence(Evidence.Died.class).isEmpty()
+        ? OutputChange.between(broke.passing().observation(), failing)
+        : List.of();
   }
 
   /**

@@ -2,6 +2,7 @@ package io.github.flinkverify.internal.check.blame;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.flinkverify.spi.Rerun;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.SinkInput;
 import io.github.flinkverify.spi.text.Words;
@@ -26,6 +27,7 @@ public record OutputChange(
     List<SinkInput.Copies> doubled,
     List<SinkInput.Copies> added) {
   private static final int SHOWN = 3;
+  private static final int REPORTED = 100;
 
   /** The change at each sink that has one. */
   public static List<OutputChange> between(Observation first, Observation second) {
@@ -54,8 +56,21 @@ public record OutputChange(
     return lines;
   }
 
+  /** The change as a report shows it. */
+  Rerun.Sink inDetail() {
+    return new Rerun.Sink(operator, before, after, first(lost), first(doubled), first(added));
+  }
+
+  private static Rerun.Records first(List<SinkInput.Copies> records) {
+    return new Rerun.Records(total(records), records.stream().limit(REPORTED).toList());
+  }
+
+  private static long total(List<SinkInput.Copies> records) {
+    return records.stream().mapToLong(SinkInput.Copies::count).sum();
+  }
+
   private void describe(String what, List<SinkInput.Copies> records, List<String> lines) {
-    long count = records.stream().mapToLong(SinkInput.Copies::count).sum();
+    long count = total(records);
     if (count > 0) {
       lines.add(
           what

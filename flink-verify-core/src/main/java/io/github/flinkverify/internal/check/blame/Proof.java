@@ -120,6 +120,8 @@ public final class Proof {
     String operator =
         Blame.firstChange(test, new ConditionOutcome.Broke(test.plain(), again))
             .orElse(changes.get(0).operator());
-    return Optional.of(new Finding(check, Severity.WARNING, operator, 1, String.join("\n", lines)));
+    return Optional.of(
+        new Finding(check, Severity.WARNING, operator, 1, String.join("\n", lines))
+            .shownBy(Blame.rerun(again, changes)));
   }
 }

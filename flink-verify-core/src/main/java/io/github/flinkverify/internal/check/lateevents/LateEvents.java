@@ -113,7 +113,7 @@ public final class LateEvents implements Checker {
     }
     Long bound = disorder.boundMillis();
     long delay = disorder.worstDelayMillis();
-    String behind = "events ran up to " + Words.span(delay) + " behind";
+    String behind = "events ran up to " + Words.exactSpan(delay) + " behind";
     if (bound == null) {
       return (delay > 0 ? behind + ". " : "")
           + "If the job must keep such events, hold the watermark back further, or "
@@ -131,7 +131,7 @@ public final class LateEvents implements Checker {
     }
     if (delay <= bound) {
       return "the events were within the job's bound of "
-          + Words.span(bound)
+          + Words.exactSpan(bound)
           + " at their source, and fell behind on the way: an input had been marked idle, or an"
           + " operator emitted them after their watermark. Keep them ahead of it, or "
           + alternative
@@ -139,7 +139,7 @@ public final class LateEvents implements Checker {
     }
     return behind
         + ", and the job allows "
-        + Words.span(Math.max(0, bound))
+        + Words.exactSpan(Math.max(0, bound))
         + ". Raise that, or "
         + alternative
         + ".";

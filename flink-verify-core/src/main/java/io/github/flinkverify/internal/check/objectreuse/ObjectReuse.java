@@ -48,7 +48,9 @@ public final class ObjectReuse implements ConditionChecker {
               broke,
               FIX);
       return Result.failed(
-          List.of(new Finding(id(), Severity.WARNING, finding.operator(), 1, finding.message())));
+          List.of(
+              new Finding(id(), Severity.WARNING, finding.operator(), 1, finding.message())
+                  .shownBy(Blame.rerun(test, broke))));
     }
     return Proof.of(Check.OBJECT_REUSE, test, OTHER, outcome);
   }

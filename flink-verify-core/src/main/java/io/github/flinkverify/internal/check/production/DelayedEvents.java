@@ -109,9 +109,9 @@ public final class DelayedEvents {
     RecordedTraffic recording = delay.facts().recording();
     String message =
         "In production, events come up to "
-            + Quantities.time((double) delay.millis())
+            + Quantities.exactTime(delay.millis())
             + " late, and the job allows "
-            + Quantities.time((double) allowed)
+            + Quantities.exactTime(allowed)
             + ". Nothing reads those that come "
             + late.terms().deadline()
             + ".\n";
@@ -129,9 +129,11 @@ public final class DelayedEvents {
                   Words.count(recording.events(), "event"),
                   Quantities.rounded(100.0 * lost / recording.events()));
     }
+    // A watermark that equals the newest timestamp is 1 ms short of allowing no delay.
+    long shortOfNone = Objects.equals(late.disorder().boundMillis(), -1L) ? 1 : 0;
     message +=
         "Fix: allow "
-            + Words.span(delay.millis() - allowed)
+            + Words.exactSpan(delay.millis() - allowed + shortOfNone)
             + " more, or "
             + late.terms().alternative()
             + ".";

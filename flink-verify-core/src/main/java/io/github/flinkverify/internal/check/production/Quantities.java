@@ -82,6 +82,14 @@ final class Quantities {
         .replaceFirst("^1 days", "1 day");
   }
 
+  /** As {@link #time} if that rounds nothing away, and otherwise in milliseconds. */
+  static String exactTime(long millis) {
+    String brief = time((double) millis);
+    return millis < LARGEST / 2 && delay("", brief.replaceFirst("days?$", "d")) == millis
+        ? brief
+        : Words.exactSpan(millis);
+  }
+
   /** Such as {@code 5,000 events/s}. */
   static String eventsPerSecond(double rate) {
     return (rate < 100 ? rounded(rate) : Words.number(Math.round(rate))) + " events/s";

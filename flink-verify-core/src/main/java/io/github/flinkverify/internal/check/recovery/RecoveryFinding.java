@@ -96,7 +96,8 @@ public final class RecoveryFinding {
                       .orElse(null);
               return new Finding(
                   Check.RECOVERY, Severity.ERROR, operator, 1, String.join("\n", lines));
-            });
+            })
+        .shownBy(Blame.rerun(test, broke));
   }
 
   /**

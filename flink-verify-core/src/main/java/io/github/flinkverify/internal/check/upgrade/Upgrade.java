@@ -201,7 +201,8 @@ public final class Upgrade implements ConditionChecker {
             .map(
                 it ->
                     UpgradeFindings.mismatch(it, Severity.ERROR)
-                        .and("The test then fails: " + broke.failing().summary()))
+                        .and("The test then fails: " + broke.failing().summary())
+                        .shownBy(Blame.rerun(test, broke)))
             .toList();
   }
 

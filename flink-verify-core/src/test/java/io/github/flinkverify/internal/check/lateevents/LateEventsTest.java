@@ -3,8 +3,14 @@ package io.github.flinkverify.internal.check.lateevents;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.spi.observation.Disorder;
+import io.github.flinkverify.spi.observation.DisorderRecorder;
 import io.github.flinkverify.spi.observation.Observations;
+import java.time.Duration;
 import java.util.List;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class LateEventsTest {
@@ -36,6 +42,32 @@ class LateEventsTest {
         .contains("its window")
         .contains("60,000 ms (1m) ahead of the newest event");
     assertThat(message(1, new Disorder(0, -1L, null))).contains("Emit it 1 ms lower");
+  }
+
+  @Test
+  void theBoundThatItAdvisesLosesNothingAsPrinted() {
+    Pattern advice = Pattern.compile("up to ([\\d,]+) ms(?: \\((\\S+)\\))? behind");
+    for (long seed = 0; seed < 500; seed++) {
+      Random random = new Random(seed);
+      long scale = 1L << (4 + seed % 32);
+      long[] times = random.longs(40, 0, scale).toArray();
+      DisorderRecorder recorder = new DisorderRecorder();
+      LongStream.of(times).forEach(time -> recorder.event(time, () -> "an order"));
+      long delay = recorder.disorder().worstDelayMillis();
+
+      Matcher printed = advice.matcher(message(1, new Disorder(delay, 0L, null)));
+
+      assertThat(printed.find()).as("seed " + seed).isTrue();
+      long bound = Long.parseLong(printed.group(1).replace(",", ""));
+      long watermark = Long.MIN_VALUE;
+      for (long time : times) {
+        assertThat(time).as("seed " + seed).isGreaterThan(watermark);
+        watermark = Math.max(watermark, time - bound - 1);
+      }
+      if (printed.group(2) != null) {
+        assertThat(Duration.parse("PT" + printed.group(2))).hasMillis(bound);
+      }
+    }
   }
 
   @Test

@@ -98,5 +98,6 @@ public final class StagedCrash implements PlannedFailure {
         crash.describe(records, Math.max(records, input))
             + (replayed == 0 ? "" : ", with " + Words.count(replayed, "record") + " to replay");
     job.probe().report(new Evidence.Applied("", Check.RECOVERY.id(), crash.part(), description));
+    job.probe().report(crash.staged(input, records, replayed));
   }
 }
