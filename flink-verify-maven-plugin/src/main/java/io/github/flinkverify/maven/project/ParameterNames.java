@@ -19,6 +19,8 @@ public final class ParameterNames {
   private static final List<String> GROUPS =
       List.of("check.", "flink.", "spark.", "kafka.", "production.", "adopt.");
 
+  private static final Set<String> PROPERTIES = Set.of("version", "accept", "accepted");
+
   private ParameterNames() {}
 
   /**
@@ -47,7 +49,7 @@ public final class ParameterNames {
       if (property.startsWith(Settings.PREFIX)
           && !session.getCurrentProject().getProperties().containsKey(property)) {
         String name = property.substring(Settings.PREFIX.length());
-        if (!name.equals("version") && GROUPS.stream().noneMatch(name::startsWith)) {
+        if (!PROPERTIES.contains(name) && GROUPS.stream().noneMatch(name::startsWith)) {
           require(known, name, "-D" + property);
         }
       }
