@@ -3,6 +3,7 @@ package io.github.flinkverify.spi;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Allow;
+import io.github.flinkverify.spi.text.Labels;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -92,5 +93,10 @@ public record TestCase(
 
   private String suffix() {
     return invocation.isEmpty() ? "" : "[" + invocation + "]";
+  }
+
+  /** Whether the test says that the keys of the operator with a label are limited. */
+  public boolean hasBoundedKeys(String label) {
+    return boundedKeys.stream().anyMatch(written -> Labels.means(written, label));
   }
 }

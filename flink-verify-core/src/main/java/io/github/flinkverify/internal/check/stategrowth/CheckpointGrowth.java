@@ -26,7 +26,7 @@ final class CheckpointGrowth {
   static List<Finding> in(ObservedTest test) {
     Stream<Evidence.CheckpointSizes> growing =
         measured(test)
-            .filter(it -> !test.declaration().boundedKeys().contains(it.operator()))
+            .filter(it -> !test.declaration().hasBoundedKeys(it.operator()))
             .filter(it -> !it.emptiedAtEnd() && grows(it.sizes()))
             // A source rightly holds its first few records until it hears that a checkpoint is
             // complete.

@@ -37,7 +37,7 @@ final class UnreleasedState {
               .toList();
       boolean bounded =
           state.reason() == Unreleased.Reason.EVERY_KEY
-              && (test.declaration().boundedKeys().contains(state.operator())
+              && (test.declaration().hasBoundedKeys(state.operator())
                   || StateForecasts.limitsKeys(own));
       if (!bounded && !settled.contains(state.operator())) {
         findings.add(StateForecasts.restate(finding(state), state.state(), own, true));
