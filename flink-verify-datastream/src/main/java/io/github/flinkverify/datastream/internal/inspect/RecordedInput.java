@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.inspect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -10,7 +11,12 @@ import io.github.flinkverify.datastream.internal.script.ScriptedJobBuilder;
 import io.github.flinkverify.internal.recording.RecordingFiles;
 import io.github.flinkverify.spi.Settings;
 import io.github.flinkverify.spi.SetupException;
+import io.github.flinkverify.spi.text.Words;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,12 +25,15 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.apache.flink.api.common.eventtime.RecordTimestampAssigner;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A recording that stands in for one source of a loaded job. */
@@ -46,6 +55,13 @@ final class RecordedInput<T> implements AutoCloseable {
     // A bad row is refused here, before the job could be blamed for it.
     try (Stream<Event<T>> all = read(file, type, timeColumn)) {
       length = all.mapToLong(event -> 1).sum();
+    } catch (IOException | UncheckedIOException e) {
+      throw new SetupException(
+          "The recording "
+              + file
+              + " cannot be read as UTF-8 text, packed with gzip if its name ends in .gz: "
+              + Words.rootCause(e),
+          e);
     }
     if (length == 0) {
       throw new SetupException("The recording " + file + " holds no event.");
@@ -165,7 +181,7 @@ final class RecordedInput<T> implements AutoCloseable {
                 + timeColumn
                 + "\".");
       }
-      return Files.lines(file)
+      return lines(file)
           .map(line -> line.startsWith("\uFEFF") ? line.substring(1) : line)
           .filter(line -> !line.isBlank())
           .map(line -> new Event<>(type.cast(line), null));
@@ -177,5 +193,15 @@ final class RecordedInput<T> implements AutoCloseable {
                     row.as(type),
                     timeColumn == null ? null : RecordingFiles.millis(row, timeColumn)))
         .read();
+  }
+
+  private static Stream<String> lines(Path file) throws IOException {
+    InputStream stored = Files.newInputStream(file);
+    boolean packed = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    return new BufferedReader(
+            new InputStreamReader(
+                packed ? new GZIPInputStream(stored) : stored, UTF_8.newDecoder()))
+        .lines()
+        .onClose(() -> IOUtils.closeQuietly(stored));
   }
 }

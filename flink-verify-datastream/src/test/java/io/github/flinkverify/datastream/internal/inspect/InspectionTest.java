@@ -1,11 +1,13 @@
 package io.github.flinkverify.datastream.internal.inspect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.Launched;
 import io.github.flinkverify.internal.verdict.Outcome;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,6 +111,22 @@ class InspectionTest {
 
     assertThat(
             inspect(Mains.Sound.class, "recording.0", sales.toString())
+                .error(Check.LATE_EVENTS)
+                .count())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void linesOfTextMayBePacked() throws Exception {
+    Path packed = file("times.txt.gz", "not packed yet");
+    assertThat(inspect(Mains.Parsing.class, "recording.0", packed.toString()).failure())
+        .hasMessageContaining("gzip");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+      out.write("1000\n130000\n2000\n".getBytes(UTF_8));
+    }
+
+    assertThat(
+            inspect(Mains.Parsing.class, "recording.0", packed.toString())
                 .error(Check.LATE_EVENTS)
                 .count())
         .isEqualTo(1);

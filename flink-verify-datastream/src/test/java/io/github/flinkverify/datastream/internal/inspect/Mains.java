@@ -127,6 +127,19 @@ final class Mains {
     }
   }
 
+  static final class Parsing {
+    public static void main(String[] arguments) throws Exception {
+      StreamExecutionEnvironment env = environment();
+      perMinute(
+              env.fromData("0")
+                  .map(line -> new Sale("EU", 1, Long.parseLong(line)))
+                  .assignTimestampsAndWatermarks(inOrder()))
+          .uid("revenue")
+          .print();
+      env.execute();
+    }
+  }
+
   static final class OwnWatermarks {
     public static void main(String[] arguments) throws Exception {
       StreamExecutionEnvironment env = environment();
