@@ -7,7 +7,12 @@ public final class Threads {
 
   /** A thread that has not started. */
   public static Thread daemon(String name, Runnable task) {
-    Thread thread = new Thread(null, task, name, 0, false);
+    return daemon(name, 0, task);
+  }
+
+  /** The same, with a stack of some size. Zero is the default. */
+  public static Thread daemon(String name, long stackBytes, Runnable task) {
+    Thread thread = new Thread(null, task, name, stackBytes, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(Threads.class.getClassLoader());
     return thread;

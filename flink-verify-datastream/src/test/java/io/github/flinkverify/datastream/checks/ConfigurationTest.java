@@ -247,11 +247,11 @@ class ConfigurationTest {
   }
 
   private static final class AtLeastOnce extends Committing {
-    private enum Guarantee {
+    private enum DeliveryGuarantee {
       AT_LEAST_ONCE
     }
 
-    private final Guarantee deliveryGuarantee = Guarantee.AT_LEAST_ONCE;
+    private final DeliveryGuarantee guarantee = DeliveryGuarantee.AT_LEAST_ONCE;
   }
 
   /** It has the two phases of a transactional sink, and nothing to put in them. */

@@ -3,6 +3,7 @@ package io.github.flinkverify.adopt.internal.watch;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.flinkverify.adopt.internal.flink.FlinkHooks;
+import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.run.TestEnvironment;
 import io.github.flinkverify.internal.runner.ActiveRun;
 import io.github.flinkverify.internal.runner.OpenRuns;
@@ -129,10 +130,10 @@ public final class JobRouter implements FlinkHooks.Listener {
     };
   }
 
-  // In further runs flink-verify submits from threads of its own too, to restore a job.
   @Override
   public void submitting() {
     if (!routing.get()
+        && !Graphs.isSubmitting()
         && OpenRuns.candidates().stream().allMatch(run -> run.request().observed() == null)
         && !DefaultParallelism.isRaised()) {
       tests.noteUnchecked("a job went straight to a cluster, as through a cluster client");

@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.flink;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.internal.reflect.Reflect;
+import io.github.flinkverify.internal.system.Threads;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Field;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -107,11 +109,28 @@ public final class Graphs {
                   "2.0",
                   "streaming.api.functions.sink.filesystem.legacy.StreamingFileSink"));
 
+  private static final String SUBMITTER = "flink-verify-submit";
+  private static final long STACK_BYTES_PER_VERTEX = 32 << 10;
+
   private Graphs() {}
 
   /** Submits a job. The parameter's type became an interface in 2.0. */
   public static CompletableFuture<?> submit(MiniCluster cluster, JobGraph graph) {
-    return SUBMIT.call(cluster, graph);
+    // Flink copies the graph by serializing it, which takes some twenty frames for each vertex.
+    long stack = STACK_BYTES_PER_VERTEX * (graph.getNumberOfVertices() + 32L);
+    try {
+      return CompletableFuture.supplyAsync(
+              () -> SUBMIT.call(cluster, graph),
+              task -> Threads.daemon(SUBMITTER, stack, task).start())
+          .join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Whether this thread is inside {@link #submit}. */
+  public static boolean isSubmitting() {
+    return Thread.currentThread().getName().equals(SUBMITTER);
   }
 
   /** Asks an operator's coordinator. It is named by its id, and from 2.0 by its uid. */
@@ -165,11 +184,14 @@ public final class Graphs {
     return sink != null && COMMITTING_SINK.isInstance(sink) && !promisesLess(sink);
   }
 
-  // Connectors such as Kafka's and JDBC's have one class for every guarantee, and hold it by this
-  // name.
+  // Connectors such as Kafka's and JDBC's have one class for every guarantee.
   private static boolean promisesLess(Object sink) {
-    return Reflect.find(sink, "deliveryGuarantee") instanceof Enum<?> guarantee
-        && Set.of("NONE", "AT_LEAST_ONCE").contains(guarantee.name());
+    return UserFields.ofObject(sink).stream()
+        .anyMatch(
+            field ->
+                field.type().getSimpleName().equals("DeliveryGuarantee")
+                    && field.value() instanceof Enum<?> guarantee
+                    && Set.of("NONE", "AT_LEAST_ONCE").contains(guarantee.name()));
   }
 
   /** Whether a sink's writers put state into checkpoints. */

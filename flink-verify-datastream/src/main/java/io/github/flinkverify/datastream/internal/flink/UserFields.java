@@ -13,7 +13,8 @@ public final class UserFields {
   private UserFields() {}
 
   /** A field's value at this moment. */
-  public record Held(Class<?> declaredBy, String name, boolean isFinal, @Nullable Object value) {}
+  public record Held(
+      Class<?> declaredBy, String name, Class<?> type, boolean isFinal, @Nullable Object value) {}
 
   /** A static field that a class declares or inherits, or null if it cannot be read. */
   public static @Nullable Held ofClass(Class<?> type, String name) {
@@ -41,6 +42,7 @@ public final class UserFields {
     return new Held(
         field.getDeclaringClass(),
         field.getName(),
+        field.getType(),
         Modifier.isFinal(field.getModifiers()),
         Reflect.read(field, target));
   }
