@@ -76,6 +76,9 @@ public interface Evidence {
   /** An operator whose output can rightly depend on which thread comes first, or on the clock. */
   record TimingDependent(String operator) implements Evidence {}
 
+  /** A job, named as the operator, whose code cannot tell one kind of failure from another. */
+  record IndifferentToFailure(String operator) implements Evidence {}
+
   /** An operator that flushes or commits when a checkpoint is taken or completed. */
   record ActsOnCheckpoints(String operator) implements Evidence {}
 

@@ -12,6 +12,7 @@ import io.github.flinkverify.spi.Lead;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Result;
 import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,11 @@ public final class Recovery implements ConditionChecker {
           new Condition.Crash(Condition.Crash.Kind.TASK_FAILURE, 0.5325),
           new Condition.Crash(Condition.Crash.Kind.STOP, 0.7025, Condition.Rescale.HIGHER),
           new Condition.Crash(Condition.Crash.Kind.STOP, 0.8525, Condition.Rescale.LOWER));
+
+  private static final Condition.Crash IN_PLACE =
+      new Condition.Crash(Condition.Crash.Kind.TASK_FAILURE, 0.5325);
+  private static final Condition.Crash WIDER =
+      new Condition.Crash(Condition.Crash.Kind.STOP, 0.5325, Condition.Rescale.HIGHER);
 
   // What an aborted checkpoint spoils shows only if no checkpoint completes for a while after it.
   private static final List<Condition.Crash> ABORTS =
@@ -51,7 +57,7 @@ public final class Recovery implements ConditionChecker {
     if (crashes.isEmpty()) {
       return Result.notRun(ruledOut.get(0));
     }
-    Condition all = Condition.PLAIN.withCrashes(crashes);
+    Condition all = Condition.PLAIN.withCrashes(distinct(test, crashes));
     FinishedRun run = test.run(all);
     if (run.passed() && !run.observation().jobs().isEmpty()) {
       return further(test)
@@ -68,6 +74,19 @@ public final class Recovery implements ConditionChecker {
     }
     test.plain();
     return test.obstacle(id()).map(Result::notRun).orElseGet(() -> oneAtATime(test, crashes));
+  }
+
+  /** The failures that differ for a test's jobs. Where none do, one restore stands for all. */
+  private static List<Condition.Crash> distinct(ObservedTest test, List<Condition.Crash> crashes) {
+    Observation observed = test.observation();
+    if (observed.evidence(Evidence.IndifferentToFailure.class).size() < observed.jobs().size()) {
+      return crashes;
+    }
+    return Stream.of(WIDER, IN_PLACE)
+        .filter(crash -> isPossible(crash, observed.omissions(Check.RECOVERY.id())))
+        .findFirst()
+        .map(List::of)
+        .orElse(crashes);
   }
 
   /** Tries the failures that the observed run makes worth a run of their own. */

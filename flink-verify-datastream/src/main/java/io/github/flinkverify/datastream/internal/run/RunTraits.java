@@ -1,9 +1,11 @@
 package io.github.flinkverify.datastream.internal.run;
 
+import io.github.flinkverify.datastream.internal.failure.FailureIndifference;
 import io.github.flinkverify.datastream.internal.failure.RestoreLimits;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
+import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.observation.Evidence;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,10 @@ final class RunTraits {
     }
     if (job.current().failedOver() || (job.current().failures() > 0 && job.failure() == null)) {
       traits.add(new Evidence.Restarted(name));
+    }
+    if (job.probe().request().settings().depth() == Depth.STANDARD
+        && FailureIndifference.holdsFor(job.probe(), limits)) {
+      traits.add(new Evidence.IndifferentToFailure(name));
     }
     List<Node> acting = limits.actingOnCheckpoints();
     acting.forEach(node -> traits.add(new Evidence.ActsOnCheckpoints(node.label())));

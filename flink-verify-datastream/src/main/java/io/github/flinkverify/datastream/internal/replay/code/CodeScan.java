@@ -5,6 +5,7 @@ import io.github.flinkverify.datastream.internal.flink.UserValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.lang.invoke.SerializedLambda;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -53,6 +55,13 @@ public final class CodeScan {
   /** Serializes an object as Flink ships it, and takes in the code of all that it holds. */
   public byte[] add(@Nullable Object root) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    serialize(root, bytes, this::holds);
+    return bytes.toByteArray();
+  }
+
+  /** Serializes an object, and shows each of its parts to a listener. */
+  static void serialize(@Nullable Object root, OutputStream bytes, Consumer<Object> parts)
+      throws IOException {
     try (ObjectOutputStream out =
         new ObjectOutputStream(bytes) {
           {
@@ -61,13 +70,12 @@ public final class CodeScan {
 
           @Override
           protected Object replaceObject(Object part) {
-            holds(part);
+            parts.accept(part);
             return part;
           }
         }) {
       out.writeObject(root);
     }
-    return bytes.toByteArray();
   }
 
   /** What the objects that were added can do. */

@@ -1,0 +1,101 @@
+package io.github.flinkverify.datastream.internal.replay.code;
+
+import io.github.flinkverify.datastream.internal.flink.UserFields;
+import io.github.flinkverify.datastream.internal.flink.UserValues;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.invoke.SerializedLambda;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.State;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.AbstractInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.FieldInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodInsnNode;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodNode;
+import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether the user's objects could tell one way of being restarted from another: by what their
+ * fields hold, by code that runs at a checkpoint or an end, or by asking.
+ */
+public final class RestartSensitivity {
+  private static final Set<String> HOOKS =
+      Set.of(
+          "close",
+          "finish",
+          "flush",
+          "endInput",
+          "initializeState",
+          "restoreState",
+          "snapshotState",
+          "prepareCommit",
+          "notifyCheckpointComplete",
+          "notifyCheckpointAborted");
+  private static final Set<String> QUESTIONS =
+      Set.of("getAttemptNumber", "getJobId", "getRestoredCheckpointId");
+
+  private boolean found;
+
+  private RestartSensitivity() {}
+
+  /** Whether anything that is shipped with a factory has it. */
+  public static boolean ofAllIn(Object factory) throws IOException {
+    RestartSensitivity search = new RestartSensitivity();
+    CodeScan.serialize(factory, OutputStream.nullOutputStream(), it -> search.found |= of(it));
+    return search.found;
+  }
+
+  /** Whether one object has it. */
+  public static boolean of(Object part) {
+    if (part instanceof SerializedLambda lambda) {
+      return IntStream.range(0, lambda.getCapturedArgCount())
+          .anyMatch(i -> canChange(lambda.getCapturedArg(i)));
+    }
+    Class<?> type = part.getClass();
+    if (UserValues.isForeign(type) || type.isArray() || type.isSynthetic()) {
+      return false;
+    }
+    return part instanceof StreamOperator
+        || UserFields.ofObject(part).stream()
+            .filter(field -> !UserValues.isForeign(field.declaredBy()))
+            .anyMatch(field -> !isState(field) && (!field.isFinal() || canChange(field.value())))
+        || Stream.<Class<?>>iterate(type, it -> it != null, Class::getSuperclass)
+            .filter(it -> !UserValues.isForeign(it))
+            .anyMatch(it -> Bytecode.methods(it).map(RestartSensitivity::react).orElse(true));
+  }
+
+  private static boolean isState(UserFields.Held field) {
+    return State.class.isAssignableFrom(field.type());
+  }
+
+  // An object of the user's is shipped too, and so is looked at by itself.
+  private static boolean canChange(@Nullable Object value) {
+    return value != null
+        && !(value instanceof Enum)
+        && (value.getClass().isArray() || Libraries.isKnown(value.getClass().getName()))
+        && !Libraries.isUnchanging(value.getClass().getName());
+  }
+
+  private static boolean react(List<MethodNode> methods) {
+    return methods.stream()
+        .anyMatch(
+            method ->
+                (HOOKS.contains(method.name) && method.instructions.size() > 1)
+                    || Stream.of(method.instructions.toArray()).anyMatch(it -> reacts(method, it)));
+  }
+
+  // A static field outlives a restart, unless the code that opens an instance starts it afresh.
+  private static boolean reacts(MethodNode method, AbstractInsnNode instruction) {
+    if (instruction instanceof FieldInsnNode field && !method.name.equals("<clinit>")) {
+      return field.getOpcode() == Opcodes.PUTSTATIC
+          || (field.getOpcode() == Opcodes.GETSTATIC
+              && method.name.equals("open")
+              && field.desc.startsWith("Ljava/util/"));
+    }
+    return instruction instanceof MethodInsnNode call && QUESTIONS.contains(call.name);
+  }
+}
