@@ -21,9 +21,11 @@ import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.co.IntervalJoinOperator;
 import org.apache.flink.streaming.api.operators.source.SourceOutputWithWatermarks;
 import org.apache.flink.streaming.api.operators.source.TimestampsAndWatermarks;
+import org.apache.flink.streaming.api.windowing.assigners.MergingWindowAssigner;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.evictors.CountEvictor;
 import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.EventTimeTrigger;
 import org.apache.flink.streaming.api.windowing.triggers.PurgingTrigger;
 import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 import org.apache.flink.streaming.runtime.operators.windowing.EvictingWindowOperator;
@@ -269,7 +271,11 @@ public final class Operators {
     boolean counted =
         COUNT_TRIGGER.isInstance(PURGED_TRIGGER.ifIn(TRIGGER.get(operator)))
             || EVICTOR.ifIn(operator) instanceof CountEvictor;
-    return new Windowing(WINDOW_ASSIGNER.get(operator), ALLOWED_LATENESS.get(operator), counted);
+    WindowAssigner<Object, ?> assigner = WINDOW_ASSIGNER.get(operator);
+    boolean atItsEnd =
+        TRIGGER.get(operator).getClass() == EventTimeTrigger.class
+            && !(assigner instanceof MergingWindowAssigner);
+    return new Windowing(assigner, ALLOWED_LATENESS.get(operator), counted, atItsEnd);
   }
 
   /** Whether a factory makes a window, a join or a pattern that works in event time. */
@@ -301,7 +307,10 @@ public final class Operators {
    * @param counted whether a count limits what each window holds
    */
   public record Windowing(
-      WindowAssigner<Object, ?> assigner, long allowedLateness, boolean counted) {}
+      WindowAssigner<Object, ?> assigner,
+      long allowedLateness,
+      boolean counted,
+      boolean firesOnlyAtItsEnd) {}
 
   private static FlinkField<Object> userCodeField(Object operator) {
     return SINK_WRITER.isIn(operator) ? SINK_WRITER : USER_FUNCTION;

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One source subtask's place in the conductor's order. Its fields are guarded by the conductor. */
+/** One source subtask's place in the pacer's order. Its fields are guarded by the pacer. */
 public final class SourceGate {
 
   enum State {
@@ -65,6 +65,7 @@ public final class SourceGate {
   boolean parked;
   boolean overtaken;
   boolean needsQuiet;
+  boolean unsettled;
   CompletableFuture<Void> opened = CompletableFuture.completedFuture(null);
   private final SourcePacer pacer;
 
@@ -111,7 +112,7 @@ public final class SourceGate {
    * alone must meet every watermark that came before it.
    */
   public void beforeStraggler() throws InterruptedException {
-    if (pacer.isLockStep()) {
+    if (pacer.holdsStraggler()) {
       source.settle();
       pacer.awaitTurn(this, true);
     }

@@ -16,12 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which source may emit. In lock-step, one emits at a time, the lowest watermark first, and
- * the job drains between turns. Otherwise all run freely, up to the cut if there is one.
+ * the job drains between turns. Otherwise all run freely, up to the cut if there is one. Where only
+ * stragglers need it, lock-step ends after a few records, and begins again at the first straggler.
  */
 public final class SourcePacer {
 
   // After this many records turns grow, and only stragglers wait for the job to drain.
   private static final long STRICT_RECORDS = 2_000;
+  private static final long FIRST_RECORDS = 16;
   private static final long LONG_TURN = 2_048;
   private static final long PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
 
@@ -32,6 +34,9 @@ public final class SourcePacer {
   private final Consumer<String> departed;
   private volatile boolean lockStep;
   private volatile boolean unrestricted;
+  private volatile boolean relaxed;
+  private boolean mayRelease;
+  private boolean released;
   private @Nullable InputPosition cut;
   private @Nullable SourceGate holder;
   private boolean started;
@@ -44,7 +49,7 @@ public final class SourcePacer {
   private long progressAt = System.nanoTime();
 
   /**
-   * A conductor for some number of source subtasks.
+   * A pacer for some number of source subtasks.
    *
    * @param passOver by position, for how many records the source whose turn it is falls behind
    * @param departed hears of each of those that takes effect
@@ -77,7 +82,11 @@ public final class SourcePacer {
   }
 
   /** Gives the first turn, once every task has opened. */
-  public synchronized void start() {
+  public synchronized void start(boolean onlyStragglersWait) {
+    if (onlyStragglersWait && strictUntil == STRICT_RECORDS) {
+      strictUntil = FIRST_RECORDS;
+      mayRelease = true;
+    }
     started = true;
     advance();
   }
@@ -139,7 +148,8 @@ public final class SourcePacer {
 
   /** Lets the sources run freely from now on. */
   public synchronized void giveUp() {
-    gaveUp |= lockStep;
+    gaveUp |= lockStep || released;
+    released = false;
     lockStep = false;
     holder = null;
     cutAt(cut, holdsEnds);
@@ -190,6 +200,24 @@ public final class SourcePacer {
     return lockStep;
   }
 
+  /** Whether a watermark may wait for a few more records, unless one of them is behind it. */
+  public boolean isRelaxed() {
+    return relaxed;
+  }
+
+  /** Takes turns from now on if a straggler needs them, and returns whether it does. */
+  synchronized boolean holdsStraggler() {
+    mayRelease = false;
+    if (released) {
+      released = false;
+      lockStep = true;
+      unrestricted = false;
+      progressAt = System.nanoTime();
+      gates.forEach(gate -> gate.unsettled = true);
+    }
+    return lockStep;
+  }
+
   /** Wakes those who wait for the cut, when a source has stopped without any traffic to show it. */
   void announce() {
     inFlight.wake();
@@ -234,7 +262,7 @@ public final class SourcePacer {
    * Waits with a record in hand. Returns false, without a turn, if the source must stop at the cut.
    */
   synchronized boolean awaitTurn(SourceGate gate, boolean straggler) throws InterruptedException {
-    boolean singleTurn = straggler && emitted <= strictUntil;
+    boolean singleTurn = straggler && emitted <= strictUntil && !relaxed;
     if (singleTurn && inFlight.isQuiet()) {
       return true;
     }
@@ -264,6 +292,7 @@ public final class SourcePacer {
 
   synchronized void endTurn(SourceGate gate, SourceGate.State next) {
     gate.state = next;
+    gate.unsettled = false;
     if (gate == holder) {
       holder = null;
     }
@@ -272,6 +301,14 @@ public final class SourcePacer {
 
   private synchronized void advance() {
     if (!lockStep || holder != null || !started || !inFlight.isDrained()) {
+      return;
+    }
+    relaxed = strictUntil == FIRST_RECORDS && emitted >= strictUntil;
+    if (relaxed && mayRelease) {
+      mayRelease = false;
+      released = true;
+      lockStep = false;
+      cutAt(cut, holdsEnds);
       return;
     }
     SourceGate next = choose();
@@ -319,6 +356,10 @@ public final class SourcePacer {
   }
 
   private boolean precedes(SourceGate gate, SourceGate other) {
+    // One that ran freely until now may be in the middle of a record, or hold a watermark.
+    if (gate.unsettled != other.unsettled) {
+      return gate.unsettled;
+    }
     if (gate.source.goesLast() != other.source.goesLast()) {
       return other.source.goesLast();
     }

@@ -103,6 +103,15 @@ public final class Layout {
     return plan.isBatch() ? 1 : groups.values().stream().mapToInt(Integer::intValue).sum();
   }
 
+  /** How many channels connect its tasks. */
+  public int channels() {
+    return plan.nodes().stream()
+        .map(Node::vertex)
+        .distinct()
+        .mapToInt(vertex -> width(vertex) * channels(vertex))
+        .sum();
+  }
+
   /** Whether threads race to deliver records or watermarks to an operator that may act on time. */
   public boolean hasRaceInTime() {
     return raced().stream().anyMatch(plan::isTimed);

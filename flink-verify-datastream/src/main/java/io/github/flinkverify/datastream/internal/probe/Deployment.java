@@ -1,6 +1,5 @@
 package io.github.flinkverify.datastream.internal.probe;
 
-import io.github.flinkverify.datastream.internal.flink.Graphs;
 import io.github.flinkverify.datastream.internal.flink.Subtask;
 import io.github.flinkverify.datastream.internal.flink.TaskFailures;
 import io.github.flinkverify.datastream.internal.pace.InFlight;
@@ -8,7 +7,6 @@ import io.github.flinkverify.datastream.internal.pace.SourcePacer;
 import io.github.flinkverify.datastream.internal.plan.JobPlan;
 import io.github.flinkverify.datastream.internal.plan.Layout;
 import io.github.flinkverify.datastream.internal.plan.Node;
-import io.github.flinkverify.datastream.internal.time.EagerStrategy;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.observation.Evidence;
 import java.util.Collection;
@@ -23,7 +21,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.jspecify.annotations.Nullable;
@@ -70,11 +67,7 @@ public final class Deployment {
             .filter(node -> node.isSource() && !node.isFed())
             .mapToInt(layout::parallelism)
             .sum();
-    boolean lockStep =
-        !departures.isEmpty()
-            || plan.isFed()
-            || (layout.hasRaceInTime()
-                && plan.nodes().stream().anyMatch(Deployment::mayMakeWatermarks));
+    boolean lockStep = !departures.isEmpty() || plan.isFed() || ArrivalOrder.isRaced(plan, layout);
     Map<Long, Integer> passOver = new HashMap<>();
     departures.stream()
         .filter(it -> it.kind() == Condition.Departure.Kind.INPUT)
@@ -100,16 +93,6 @@ public final class Deployment {
       throw new CancelTaskException("The job's test has ended.");
     }
     return deployment;
-  }
-
-  private static boolean mayMakeWatermarks(Node node) {
-    WatermarkStrategy<Object> strategy = Graphs.strategy(node.factory());
-    return switch (node.role()) {
-      case ASSIGNER -> true;
-      case SOURCE_FUNCTION -> !Graphs.isInMemory(node.source());
-      case SOURCE -> strategy != null && EagerStrategy.makesWatermarks(strategy);
-      default -> false;
-    };
   }
 
   public JobID id() {
@@ -282,7 +265,7 @@ public final class Deployment {
 
   void taskOpened() {
     if (opened.incrementAndGet() == layout.tasks()) {
-      pacer.start();
+      pacer.start(pacer.isLockStep() && ArrivalOrder.mattersOnlyToStragglers(this));
       inFlight.wake();
     }
   }

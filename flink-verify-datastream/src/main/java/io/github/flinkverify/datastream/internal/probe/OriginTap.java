@@ -68,7 +68,8 @@ public final class OriginTap extends OutputTap {
       reordering.advance(watermark);
     }
     unsent = new Watermark(watermark);
-    if (seen < EACH_WATERMARK_UNTIL || watermark == Long.MAX_VALUE) {
+    if (watermark == Long.MAX_VALUE
+        || (seen < EACH_WATERMARK_UNTIL && !probe.task().deployment().pacer().isRelaxed())) {
       sendWatermark();
     }
   }

@@ -16,6 +16,7 @@ class SourcePacerTest {
   private final InFlight.Account downstream = inFlight.new Account();
   private final List<String> departures = new ArrayList<>();
   private final List<Played> sources = new ArrayList<>();
+  private boolean onlyStragglersWait;
 
   @Test
   void theSourceWithTheLowestWatermarkGoesNext() throws Exception {
@@ -34,6 +35,19 @@ class SourcePacerTest {
     downstream.settle(false);
 
     assertThat(play(1)).isEqualTo("b");
+  }
+
+  @Test
+  void whereOnlyStragglersWaitTheSourcesAreLetGoAfterTheFirstRecords() throws Exception {
+    onlyStragglersWait = true;
+    SourcePacer pacer = pacer(true, Map.of(), 10, 10);
+    assertThat(play(16)).isEqualTo("ab".repeat(8));
+
+    downstream.wrote(1);
+
+    assertThat(play(3)).isEqualTo("aaa");
+    assertThat(sources.get(1).gate.closed()).isNull();
+    assertThat(pacer.gaveUp()).isFalse();
   }
 
   @Test
@@ -91,7 +105,7 @@ class SourcePacerTest {
       source.gate = pacer.join(source);
       sources.add(source);
     }
-    pacer.start();
+    pacer.start(onlyStragglersWait);
     return pacer;
   }
 
