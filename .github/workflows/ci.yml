@@ -73,7 +73,7 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
-      - run: mvn -B -ntp install -Dinvoker.skip -Pdemo
+      - run: mvn -B -ntp install -Dinvoker.skip -Ddemo
       - run: mvn -B -ntp -f examples verify -pl datastream,kafka,sql,spark
       - uses: actions/upload-artifact@v4
         if: failure()

@@ -109,6 +109,11 @@
     <!-- The README's first command. This module is the last, so the others are installed by now. -->
     <profile>
       <id>demo</id>
+      <activation>
+        <property>
+          <name>demo</name>
+        </property>
+      </activation>
       <build>
         <plugins>
           <plugin>
