@@ -163,7 +163,7 @@ abstract class JvmMojo extends SettingsMojo {
   Launch archived(Launch launch) {
     // Only the deeper runs load the code for checkpoints and RocksDB.
     boolean quick = Settings.of(launch.start().properties()).depth() == Depth.QUICK;
-    String build = Long.toString(session.getStartTime().getTime());
+    String build = Long.toString(session.getStartTime().toInstant().toEpochMilli());
     return classArchive
         ? libraries().archived(launch, (quick ? "quick" : "deep") + adopt, build)
         : launch;
