@@ -1,12 +1,15 @@
 package it;
 
+import static java.util.Comparator.comparing;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.client.program.ClusterClient;
+import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.test.junit5.InjectClusterClient;
@@ -45,7 +48,9 @@ class OneSlotTest {
   void losesItsCountUnderAClient(@InjectClusterClient ClusterClient<?> client) throws Exception {
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     Jobs.assertNumbering(env);
-    JobID id = client.listJobs().get().iterator().next().getJobId();
+    JobID id =
+        Collections.max(client.listJobs().get(), comparing(JobStatusMessage::getStartTime))
+            .getJobId();
     client.requestJobResult(id).get();
     assertEquals(JobStatus.FINISHED, client.getJobStatus(id).get());
   }

@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -86,27 +85,6 @@ class RecoveryTest {
     Launched.standard(Jobs.class, test).clean(Check.RECOVERY);
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "keepsAllInKeyedState, standard, false",
-    "keepsAllInKeyedState, thorough, true",
-    "capturesAnArray, standard, true",
-    "readsACounter, standard, true",
-    "storesAndFlushesItsBuffer, standard, true"
-  })
-  void oneFailureStandsForAllOnlyWhereNoCodeCanTellThemApart(
-      String test, String depth, boolean meetsAll) {
-    Launched run =
-        Launched.with(Map.of("depth", depth, "budgetSeconds", "1"), Jobs.class, test)
-            .clean(Check.RECOVERY);
-
-    assertThat(
-            run.outcomes(Check.RECOVERY).stream()
-                .filter(it -> it.status() == Outcome.Status.PASSED)
-                .flatMap(it -> Stream.of(it.detail().split("; "))))
-        .hasSizeBetween(meetsAll ? 4 : 1, meetsAll ? 7 : 1);
-  }
-
   @Test
   void aChangeThatTheAssertionsMissIsAWarningAndNoPass() {
     Launched run = Launched.standard(Jobs.class, "assertsOnlyTheSize");
@@ -147,24 +125,6 @@ class RecoveryTest {
     void forget() {
       ROWS.clear();
       COUNTERS.clear();
-    }
-
-    @PipelineTest
-    void keepsAllInKeyedState() throws Exception {
-      assertThat(
-              env.fromData(Numbers.ALL).keyBy(number -> 0).reduce(Math::max).executeAndCollect(100))
-          .hasSize(24);
-    }
-
-    @PipelineTest
-    void capturesAnArray() throws Exception {
-      long[] last = new long[1];
-      assertThat(
-              env.fromData(Numbers.ALL)
-                  .keyBy(number -> 0)
-                  .map(number -> last[0] = number)
-                  .executeAndCollect(100))
-          .hasSize(24);
     }
 
     @PipelineTest

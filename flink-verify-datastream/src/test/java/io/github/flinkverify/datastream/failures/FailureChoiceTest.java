@@ -1,0 +1,134 @@
+package io.github.flinkverify.datastream.failures;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkverify.Check;
+import io.github.flinkverify.PipelineTest;
+import io.github.flinkverify.datastream.Launched;
+import io.github.flinkverify.internal.verdict.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One failure stands for all only where no code can tell them apart. */
+class FailureChoiceTest {
+  @Test
+  void aJobThatKeepsAllInKeyedStateMeetsOneUnlessTheSearchIsThorough() {
+    assertThat(failuresMet("standard", "keepsAllInKeyedState")).hasSize(1);
+    assertThat(failuresMet("thorough", "keepsAllInKeyedState")).hasSizeGreaterThan(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "capturesAnArray",
+        "hasAListInAField",
+        "closesSomething",
+        "resetsAStatic",
+        "readsItsOwnSource"
+      })
+  void anyOtherJobMeetsThemAll(String test) {
+    assertThat(failuresMet("standard", test)).hasSizeGreaterThan(4);
+  }
+
+  private static List<String> failuresMet(String depth, String test) {
+    return Launched.with(Map.of("depth", depth, "budgetSeconds", "1"), Jobs.class, test)
+        .clean(Check.RECOVERY)
+        .outcomes(Check.RECOVERY)
+        .stream()
+        .filter(it -> it.status() == Outcome.Status.PASSED)
+        .flatMap(it -> Stream.of(it.detail().split("; ")))
+        .toList();
+  }
+
+  static class Jobs {
+    private static final AtomicInteger SEEN = new AtomicInteger();
+
+    private final StreamExecutionEnvironment env =
+        StreamExecutionEnvironment.getExecutionEnvironment();
+
+    @PipelineTest
+    void keepsAllInKeyedState() throws Exception {
+      assertThat(numbers().reduce(Math::max).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void readsItsOwnSource() throws Exception {
+      assertThat(
+              Numbers.in(env, Numbers.Flaw.NONE)
+                  .keyBy(number -> 0)
+                  .reduce(Math::max)
+                  .executeAndCollect(100))
+          .hasSize(24);
+    }
+
+    @PipelineTest
+    void capturesAnArray() throws Exception {
+      long[] last = new long[1];
+      assertThat(numbers().map(number -> last[0] = number).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void hasAListInAField() throws Exception {
+      assertThat(numbers().map(new Remembering()).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void closesSomething() throws Exception {
+      assertThat(numbers().map(new Closing()).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void resetsAStatic() throws Exception {
+      assertThat(numbers().map(new Resetting()).executeAndCollect(100)).hasSize(24);
+    }
+
+    private KeyedStream<Long, Integer> numbers() {
+      return env.fromData(Numbers.ALL).keyBy(number -> 0);
+    }
+
+    private static final class Remembering implements MapFunction<Long, Long> {
+      private final List<Long> last = new ArrayList<>(List.of(0L));
+
+      @Override
+      public Long map(Long number) {
+        last.set(0, number);
+        return number;
+      }
+    }
+
+    private static final class Closing extends RichMapFunction<Long, Long> {
+      @Override
+      public Long map(Long number) {
+        return number;
+      }
+
+      @Override
+      public void close() {
+        SEEN.incrementAndGet();
+      }
+    }
+
+    private static final class Resetting extends RichMapFunction<Long, Long> {
+      @Override
+      public void open(OpenContext context) {
+        SEEN.set(0);
+      }
+
+      @Override
+      public Long map(Long number) {
+        return number;
+      }
+    }
+  }
+}
