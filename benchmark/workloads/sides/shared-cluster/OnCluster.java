@@ -12,8 +12,10 @@ abstract class OnCluster {
   @BeforeAll
   static void startOnce() throws Exception {
     if (!started) {
-      var twoSlots = new MiniClusterResourceConfiguration.Builder().setNumberSlotsPerTaskManager(2);
-      new MiniClusterWithClientResource(twoSlots.build()).before();
+      var slots =
+          new MiniClusterResourceConfiguration.Builder()
+              .setNumberSlotsPerTaskManager(Integer.getInteger("slots", 2));
+      new MiniClusterWithClientResource(slots.build()).before();
       started = true;
     }
   }

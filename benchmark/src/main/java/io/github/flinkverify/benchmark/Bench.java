@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -20,7 +21,8 @@ record Bench(Path home, List<String> arguments, int rounds) {
   Project project(String name, Sources sources, Side side, String... more)
       throws IOException, InterruptedException {
     Path workloads = home.resolve("workloads");
-    Path folder = home.resolve("target/projects").resolve(name + "-" + side.folder);
+    Path folder =
+        home.resolve("target/projects").resolve(name + "-" + side.name().toLowerCase(Locale.ROOT));
     delete(folder);
     Path tests = Files.createDirectories(folder.resolve("src/test/java/workload"));
     Files.copy(workloads.resolve("pom.xml"), folder.resolve("pom.xml"));
@@ -32,7 +34,12 @@ record Bench(Path home, List<String> arguments, int rounds) {
     for (String part : parts) {
       copySources(workloads.resolve(part), tests, sources.copies());
     }
-    // As code, since a test that read them from a file would count as sharing that file.
+    if (side == Side.INSPECT) {
+      copySources(
+          workloads.resolve("inspected"),
+          Files.createDirectories(folder.resolve("src/main/java/workload")),
+          1);
+    }
     StringBuilder cases = new StringBuilder();
     sources
         .sizes()
@@ -46,7 +53,7 @@ record Bench(Path home, List<String> arguments, int rounds) {
     for (String profile : sources.profiles()) {
       options.add("-P" + profile + (side == Side.VERIFY ? ",verify-" + profile : ""));
     }
-    Project project = new Project(folder, side, options);
+    Project project = new Project(folder, side, options, false);
     project.warmUp();
     return project;
   }
@@ -68,7 +75,7 @@ record Bench(Path home, List<String> arguments, int rounds) {
     }
   }
 
-  private static void delete(Path folder) throws IOException {
+  static void delete(Path folder) throws IOException {
     if (Files.exists(folder)) {
       try (Stream<Path> paths = Files.walk(folder)) {
         for (Path path : paths.sorted(reverseOrder()).toList()) {

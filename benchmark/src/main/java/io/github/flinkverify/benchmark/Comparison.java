@@ -17,7 +17,7 @@ record Comparison(String name, Sources sources, List<Side> peers) implements Wor
   public void measure(Bench bench, Tables tables) throws IOException, InterruptedException {
     Project ours = bench.project(name, sources, Side.VERIFY);
     Runs quick = new Runs(ours, Project.QUICK);
-    Runs standard = new Runs(ours, "-Dflink-verify.depth=standard");
+    Runs standard = new Runs(ours, Project.STANDARD);
     List<Runs> theirs = new ArrayList<>();
     for (Side peer : peers) {
       theirs.add(new Runs(bench.project(name, sources, peer)));

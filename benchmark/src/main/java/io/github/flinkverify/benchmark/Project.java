@@ -15,10 +15,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** One side of a workload, as a Maven project on disk. */
-record Project(Path folder, Side side, List<String> options) {
+/**
+ * One side of a workload, as a Maven project on disk.
+ *
+ * @param isCold whether each run is like a machine's first
+ */
+record Project(Path folder, Side side, List<String> options, boolean isCold) {
 
   static final String QUICK = "-Dflink-verify.depth=quick";
+  static final String STANDARD = "-Dflink-verify.depth=standard";
   static final Pattern TOTAL =
       Pattern.compile("Tests run: (\\d+), Failures: 0, Errors: 0, Skipped: 0");
 
@@ -38,17 +43,38 @@ record Project(Path folder, Side side, List<String> options) {
     }
   }
 
+  Project cold(boolean cold) {
+    return new Project(folder, side, options, cold);
+  }
+
   // The first copy of each class is enough to fetch the plugins and fill the caches.
   void warmUp() throws IOException, InterruptedException {
     execute(List.of("-Dit.test=*_1IT", "-Dflink-verify.test=*_1IT", QUICK));
   }
 
-  /** Times a whole offline run. */
+  /**
+   * Makes the run that a machine needs to have seen before it writes an archive for some arguments.
+   */
+  void prime(String... arguments) throws IOException, InterruptedException {
+    if (!isCold
+        && !List.of(arguments).contains(QUICK)
+        && side != Side.SHARED_CLUSTER
+        && side != Side.CLUSTER_PER_CLASS) {
+      List<String> first = new ArrayList<>(List.of(arguments));
+      first.add("-Dflink-verify.test=*_1IT");
+      execute(first);
+    }
+  }
+
+  /** Times a whole offline run. One that ends by writing a class-data archive is made again. */
   Run run(String... arguments) throws IOException, InterruptedException {
     List<String> offline = new ArrayList<>(List.of(arguments));
     offline.add("-o");
+    if (isCold) {
+      Bench.delete(folder.resolve("target"));
+      offline.add("-Dflink-verify.classArchive=false");
+    }
     Run run = execute(offline);
-    // The first run at each depth ends by writing a class-data archive, so it is a warm-up too.
     return Files.readString(log()).contains(ARCHIVING) ? execute(offline) : run;
   }
 

@@ -19,6 +19,9 @@ final class Runs {
 
   /** Runs the commands in turn, so that a change in the machine's pace touches them all. */
   static void take(int rounds, List<Runs> commands) throws IOException, InterruptedException {
+    for (Runs command : commands) {
+      command.project.prime(command.arguments);
+    }
     for (int round = 0; round < rounds; round++) {
       for (Runs command : commands) {
         command.done.add(command.project.run(command.arguments));

@@ -2,6 +2,7 @@ package io.github.flinkverify.benchmark;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Every workload, with its size. */
 final class Workloads {
@@ -10,11 +11,34 @@ final class Workloads {
   private static final List<Side> BOTH = List.of(Side.SHARED_CLUSTER, Side.CLUSTER_PER_CLASS);
   private static final Map<String, Integer> SMALL = Map.of("events", 200);
 
+  private static final List<String> QUICK = List.of(Project.QUICK);
+  private static final List<String> STANDARD = List.of(Project.STANDARD);
+  private static final Map<String, List<String>> DEPTHS =
+      Map.of("quick", QUICK, "standard", STANDARD);
+  // Standard depth without the checks that run a test again.
+  private static final List<String> REPLAY =
+      Stream.of("recovery", "resource-leak", "state-backend", "object-reuse")
+          .map(check -> "-Dflink-verify.check." + check + "=off")
+          .toList();
+
   private Workloads() {}
 
   static List<Workload> all(boolean smoke) {
+    Sources one = Sources.flink("single", 1, SMALL);
+    Sources everyday = new Sources("everyday", List.of("flink", "assertj"), smoke ? 1 : 20, SMALL);
     return List.of(
-        new Comparison("plain-small", Sources.flink("single", 1, SMALL), BOTH),
+        new Variants(
+            "everyday",
+            everyday,
+            Side.VERIFY,
+            Map.of("quick", QUICK, "replay alone", REPLAY, "standard", STANDARD),
+            false),
+        new Variants("cold-small", one, Side.VERIFY, DEPTHS, true),
+        new Variants("cold-large", everyday, Side.VERIFY, DEPTHS, true),
+        new Variants("adopt", everyday, Side.ADOPT, DEPTHS, false),
+        new Variants("inspect", one, Side.INSPECT, Map.of("inspect", List.of()), false),
+        new Widths("widths", smoke ? 200 : 2_000, smoke ? List.of(4) : List.of(2, 8, 16, 32)),
+        new Comparison("plain-small", one, BOTH),
         new Comparison("plain-large", Sources.flink("plain", smoke ? 1 : 20, SMALL), BOTH),
         new Comparison("scripted-small", Sources.flink("scripted", 1, SMALL), BOTH),
         new Comparison("scripted-large", Sources.flink("scripted", smoke ? 2 : 50, SMALL), BOTH),
