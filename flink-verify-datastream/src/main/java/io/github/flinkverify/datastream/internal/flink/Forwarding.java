@@ -29,7 +29,12 @@ public final class Forwarding {
     private final Object target;
     private final Method method;
 
+    @SuppressWarnings(
+        "deprecation") // The flag itself is what spares each call a look at its caller.
     private Original(Object target, Method method) {
+      if (!method.isAccessible()) {
+        method.trySetAccessible();
+      }
       this.target = target;
       this.method = method;
     }

@@ -64,9 +64,6 @@ public final class Examination {
       work.run();
       return true;
     } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
       failed(checks, e);
       return false;
     }
@@ -74,6 +71,9 @@ public final class Examination {
 
   /** Notes an exception of ours that has kept some checks from seeing the operator. */
   public void failed(List<Check> checks, Throwable failure) {
+    if (failure instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+    }
     checks.forEach(check -> failures.putIfAbsent(check, Omission.ownFailure(check.id(), failure)));
   }
 

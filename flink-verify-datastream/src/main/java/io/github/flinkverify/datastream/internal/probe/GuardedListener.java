@@ -31,14 +31,27 @@ final class GuardedListener implements OperatorProbe.RecordListener {
     tell(listener::opened);
   }
 
+  // The calls for each record make no lambda, which is slow under the first-tier compiler.
   @Override
   public void before(int input, StreamRecord<Object> record) {
-    tell(() -> listener.before(input, record));
+    try {
+      if (working) {
+        listener.before(input, record);
+      }
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      stop(e);
+    }
   }
 
   @Override
   public void after(int input, StreamRecord<Object> record) {
-    tell(() -> listener.after(input, record));
+    try {
+      if (working) {
+        listener.after(input, record);
+      }
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      stop(e);
+    }
   }
 
   @Override
@@ -48,12 +61,23 @@ final class GuardedListener implements OperatorProbe.RecordListener {
 
   @Override
   public void emits(@Nullable OutputTag<?> tag, StreamRecord<Object> record) {
-    tell(() -> listener.emits(tag, record));
+    try {
+      if (working) {
+        listener.emits(tag, record);
+      }
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      stop(e);
+    }
   }
 
   @Override
   public void emitsWatermark(long watermark) {
     tell(() -> listener.emitsWatermark(watermark));
+  }
+
+  private void stop(Throwable failure) {
+    working = false;
+    examination.failed(checks, failure);
   }
 
   private void tell(RunnableWithException news) {

@@ -59,28 +59,33 @@ final class TypeWatch implements OperatorProbe.RecordListener {
   }
 
   private Optional<Outlet> outlet(@Nullable OutputTag<?> tag) {
-    return outlets.computeIfAbsent(
-        tag == null ? MAIN : tag.getId(),
-        id -> {
-          Node node = probe.node();
-          JobProbe job = probe.task().job();
-          List<Node> consumers = job.plan().consumers(node);
-          TypeSerializer<Object> serializer =
-              tag == null
-                  ? probe.config().getTypeSerializerOut(probe.loader())
-                  : probe.config().getTypeSerializerSideOut(tag, probe.loader());
-          if (serializer == null || consumers.isEmpty()) {
-            return Optional.empty();
-          }
-          boolean serialized =
-              tag == null
-                  ? node.shipsRecords()
-                  : consumers.stream()
-                      .anyMatch(
-                          next ->
-                              !next.vertex().equals(node.vertex()) && id.equals(next.inputTag()));
-          return Optional.of(
-              new Outlet(new RoundTrips(serializer, node.label(), null, job::report), serialized));
-        });
+    String id = tag == null ? MAIN : tag.getId();
+    Optional<Outlet> known = outlets.get(id);
+    if (known == null) {
+      known = open(tag, id);
+      outlets.put(id, known);
+    }
+    return known;
+  }
+
+  private Optional<Outlet> open(@Nullable OutputTag<?> tag, String id) {
+    Node node = probe.node();
+    JobProbe job = probe.task().job();
+    List<Node> consumers = job.plan().consumers(node);
+    TypeSerializer<Object> serializer =
+        tag == null
+            ? probe.config().getTypeSerializerOut(probe.loader())
+            : probe.config().getTypeSerializerSideOut(tag, probe.loader());
+    if (serializer == null || consumers.isEmpty()) {
+      return Optional.empty();
+    }
+    boolean serialized =
+        tag == null
+            ? node.shipsRecords()
+            : consumers.stream()
+                .anyMatch(
+                    next -> !next.vertex().equals(node.vertex()) && id.equals(next.inputTag()));
+    return Optional.of(
+        new Outlet(new RoundTrips(serializer, node.label(), null, job::report), serialized));
   }
 }
