@@ -36,7 +36,7 @@ final class Console {
   private static final int LONGEST_LINE = 1_000;
   private static final Pattern FRAMEWORK_FRAME =
       Pattern.compile(
-          "\\s+(\\.\\.\\. \\d+ more|at (app//)?(java\\.base[/@]|scala\\.|org\\.(junit|assertj|apache\\.(flink|pekko|spark))\\.|io\\.github\\.flinkverify\\.))");
+          "\\s+(\\.\\.\\. \\d+ more|at (app//)?(java\\.base[/@]|jdk\\.proxy|scala\\.|org\\.(junit|assertj|apache\\.(flink|pekko|spark))\\.|io\\.github\\.flinkverify\\.))");
 
   private final Log log;
   private final SafeText text;
