@@ -20,7 +20,8 @@ class SqlIT extends OnCluster {
         """
         SELECT SUM(cents)
         FROM TABLE(TUMBLE(TABLE rides, DESCRIPTOR(returned), INTERVAL '1' MINUTE))
-        GROUP BY station, window_start, window_end""");
+        GROUP BY station, window_start, window_end\
+        """);
   }
 
   @JobTest
@@ -30,7 +31,8 @@ class SqlIT extends OnCluster {
         """
         SELECT SUM(cents)
         FROM TABLE(HOP(TABLE rides, DESCRIPTOR(returned), INTERVAL '30' SECOND, INTERVAL '1' MINUTE))
-        GROUP BY station, window_start, window_end""");
+        GROUP BY station, window_start, window_end\
+        """);
   }
 
   @JobTest
@@ -39,7 +41,8 @@ class SqlIT extends OnCluster {
         1,
         """
         SELECT a.cents FROM rides a JOIN rides b ON a.id = b.id
-        AND b.returned BETWEEN a.returned - INTERVAL '10' SECOND AND a.returned + INTERVAL '10' SECOND""");
+        AND b.returned BETWEEN a.returned - INTERVAL '10' SECOND AND a.returned + INTERVAL '10' SECOND\
+        """);
   }
 
   private static void assertCountsEachRide(int times, String query) throws Exception {
@@ -48,9 +51,8 @@ class SqlIT extends OnCluster {
     DataStream<Row> rides =
         env.fromData(
             Ride.first(events).stream()
-                .map(
-                    it ->
-                        Row.of(it.id(), it.station(), it.cents(), Instant.ofEpochMilli(it.time())))
+                .map(it ->
+                    Row.of(it.id(), it.station(), it.cents(), Instant.ofEpochMilli(it.time())))
                 .toList(),
             Types.ROW_NAMED(
                 new String[] {"id", "station", "cents", "returned"},

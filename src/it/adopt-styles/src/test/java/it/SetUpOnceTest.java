@@ -37,11 +37,10 @@ public class SetUpOnceTest extends AbstractTestBaseJUnit4 {
 
   @Test
   public void faulty() {
-    errors.checkSucceeds(
-        () -> {
-          Jobs.assertNumbering(env);
-          return null;
-        });
+    errors.checkSucceeds(() -> {
+      Jobs.assertNumbering(env);
+      return null;
+    });
   }
 
   @Test

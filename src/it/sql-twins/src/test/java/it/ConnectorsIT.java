@@ -36,7 +36,8 @@ class ConnectorsIT {
     tables.executeSql(
         """
         CREATE TABLE t (id BIGINT, ts AS TO_TIMESTAMP_LTZ(id * 1000, 3), WATERMARK FOR ts AS ts - INTERVAL '1' SECOND)
-        WITH ('connector' = 'datagen', 'fields.id.kind' = 'sequence', 'fields.id.start' = '1', 'fields.id.end' = '300')""");
+        WITH ('connector' = 'datagen', 'fields.id.kind' = 'sequence', 'fields.id.start' = '1', 'fields.id.end' = '300')\
+        """);
     String query =
         "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY MOD(id, 3), window_start, window_end";
     assertEquals(300, Queries.sum(tables.executeSql(query).collect()));

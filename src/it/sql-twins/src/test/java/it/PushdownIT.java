@@ -43,7 +43,8 @@ class PushdownIT {
     tables.executeSql(
         """
         CREATE TABLE t (millis BIGINT, ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts - INTERVAL '2' SECOND)
-        WITH ('connector' = 'stragglers')""");
+        WITH ('connector' = 'stragglers')\
+        """);
     String query =
         "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end";
     assertEquals(Operations.ALL, Queries.sum(tables.executeSql(query).collect()));

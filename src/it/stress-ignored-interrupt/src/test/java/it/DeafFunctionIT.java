@@ -18,11 +18,10 @@ class DeafFunctionIT {
   void second() throws Exception {
     getExecutionEnvironment()
         .fromData(1)
-        .map(
-            n -> {
-              new Semaphore(0).acquireUninterruptibly();
-              return n;
-            })
+        .map(n -> {
+          new Semaphore(0).acquireUninterruptibly();
+          return n;
+        })
         .executeAndCollect(1);
   }
 

@@ -23,10 +23,9 @@ class RestartIT {
     forEver.setString("restart-strategy.fixed-delay.delay", "50 ms");
     StreamExecutionEnvironment env = getExecutionEnvironment(forEver);
     env.fromData(1)
-        .filter(
-            n -> {
-              throw new IllegalStateException("poison pill");
-            })
+        .filter(n -> {
+          throw new IllegalStateException("poison pill");
+        })
         .print();
     env.execute();
   }

@@ -57,11 +57,10 @@ public record Build(Path folder, String log) {
   public Build leftNothing() throws IOException {
     ProcessHandle.allProcesses()
         .filter(process -> process.info().commandLine().orElse("").contains(folder.toString()))
-        .forEach(
-            process ->
-                assertThat(process.onExit())
-                    .as(process.info().toString())
-                    .succeedsWithin(Duration.ofSeconds(20)));
+        .forEach(process ->
+            assertThat(process.onExit())
+                .as(process.info().toString())
+                .succeedsWithin(Duration.ofSeconds(20)));
     try (Stream<Path> files = Files.list(folder)) {
       assertThat(files.map(file -> file.getFileName().toString()))
           .noneMatch(name -> name.startsWith("flink-"));

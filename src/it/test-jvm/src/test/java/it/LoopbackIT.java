@@ -23,11 +23,10 @@ class LoopbackIT {
     getExecutionEnvironment()
         .fromData(1, 2)
         .rebalance()
-        .map(
-            n -> {
-              checkPorts();
-              return n;
-            })
+        .map(n -> {
+          checkPorts();
+          return n;
+        })
         .executeAndCollect(2);
   }
 

@@ -22,12 +22,11 @@ final class Tables {
   }
 
   void print(PrintStream out) {
-    rows.forEach(
-        (header, table) -> {
-          out.println();
-          out.println("| " + header + " |");
-          out.println("|" + header.replaceAll("[^|]+", "---") + "|");
-          table.forEach(row -> out.println("| " + row + " |"));
-        });
+    rows.forEach((header, table) -> {
+      out.println();
+      out.println("| " + header + " |");
+      out.println("|" + header.replaceAll("[^|]+", "---") + "|");
+      table.forEach(row -> out.println("| " + row + " |"));
+    });
   }
 }

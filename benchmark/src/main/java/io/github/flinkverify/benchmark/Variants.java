@@ -24,13 +24,12 @@ record Variants(
     Map<String, Runs> ours = new LinkedHashMap<>();
     arguments.keySet().stream()
         .sorted()
-        .forEach(
-            way ->
-                ours.put(
-                    way,
-                    new Runs(
-                        project.cold(cold),
-                        arguments.getOrDefault(way, List.of()).toArray(String[]::new))));
+        .forEach(way ->
+            ours.put(
+                way,
+                new Runs(
+                    project.cold(cold),
+                    arguments.getOrDefault(way, List.of()).toArray(String[]::new))));
     List<Runs> all = new ArrayList<>(ours.values());
     all.add(peer);
     Runs.take(bench.rounds(), all);

@@ -61,14 +61,13 @@ public final class Result {
         .allMatch(it -> it.part() != null && it.cause() == Omission.Cause.INAPPLICABLE)) {
       run.operators().stream()
           .filter(operator -> !operator.examinedFor().contains(check))
-          .forEach(
-              operator ->
-                  omissions.add(
-                      new Omission(
-                          check,
-                          "for \"" + operator.label() + "\"",
-                          Omission.Cause.UNSUPPORTED,
-                          "flink-verify does not know this kind of operator")));
+          .forEach(operator ->
+              omissions.add(
+                  new Omission(
+                      check,
+                      "for \"" + operator.label() + "\"",
+                      Omission.Cause.UNSUPPORTED,
+                      "flink-verify does not know this kind of operator")));
     }
     boolean whole =
         omissions.stream()

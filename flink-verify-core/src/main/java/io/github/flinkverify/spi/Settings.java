@@ -84,12 +84,11 @@ public record Settings(
       ClassLoader loader, Map<?, ?> properties, Function<String, Optional<String>> override) {
     Properties found = file(loader);
     requireKnownNames(found);
-    properties.forEach(
-        (name, value) -> {
-          if (name.toString().startsWith(PREFIX)) {
-            found.put(name, value);
-          }
-        });
+    properties.forEach((name, value) -> {
+      if (name.toString().startsWith(PREFIX)) {
+        found.put(name, value);
+      }
+    });
     return read(
         found.stringPropertyNames(), name -> override.apply(name).orElse(found.getProperty(name)));
   }
@@ -200,12 +199,11 @@ public record Settings(
   /** Those of {@link #engineOptions} in one group, such as {@code flink}, without its prefix. */
   public Map<String, String> options(String engine) {
     Map<String, String> options = new TreeMap<>();
-    engineOptions.forEach(
-        (name, value) -> {
-          if (name.startsWith(engine + ".")) {
-            options.put(name.substring(engine.length() + 1), value);
-          }
-        });
+    engineOptions.forEach((name, value) -> {
+      if (name.startsWith(engine + ".")) {
+        options.put(name.substring(engine.length() + 1), value);
+      }
+    });
     return options;
   }
 

@@ -35,13 +35,12 @@ public final class MetricView {
 
   /** A gauge's value in each instance, in the order of the subtasks. */
   public <V> List<V> values(Class<V> type) {
-    return read(
-        metric -> {
-          if (metric instanceof Gauge<?> gauge) {
-            return type.cast(gauge.getValue());
-          }
-          throw new IllegalArgumentException(title() + " is not a gauge. Read it with count().");
-        });
+    return read(metric -> {
+      if (metric instanceof Gauge<?> gauge) {
+        return type.cast(gauge.getValue());
+      }
+      throw new IllegalArgumentException(title() + " is not a gauge. Read it with count().");
+    });
   }
 
   private long countOf(Metric metric) {

@@ -27,11 +27,10 @@ public final class Output<T> {
   /** The same, with each record's event time. */
   public List<Timestamped<T>> takeTimestamped() {
     return drain.take().stream()
-        .map(
-            it ->
-                new Timestamped<>(
-                    it.value(),
-                    it.timestamp() == Long.MIN_VALUE ? null : Instant.ofEpochMilli(it.timestamp())))
+        .map(it ->
+            new Timestamped<>(
+                it.value(),
+                it.timestamp() == Long.MIN_VALUE ? null : Instant.ofEpochMilli(it.timestamp())))
         .toList();
   }
 }

@@ -59,14 +59,12 @@ public final class StateView {
         instances.stream().map(states -> states.get(name)).filter(Objects::nonNull).toList();
     if (readings.isEmpty()) {
       Set<String> names = new TreeSet<>();
-      instances.forEach(
-          states ->
-              states.forEach(
-                  (known, reading) -> {
-                    if (reading.kind() != StateHistory.Kind.TIMERS) {
-                      names.add(known);
-                    }
-                  }));
+      instances.forEach(states ->
+          states.forEach((known, reading) -> {
+            if (reading.kind() != StateHistory.Kind.TIMERS) {
+              names.add(known);
+            }
+          }));
       throw new IllegalArgumentException(
           "\"" + operator + "\" has no state named \"" + name + "\". It has: " + names + ".");
     }

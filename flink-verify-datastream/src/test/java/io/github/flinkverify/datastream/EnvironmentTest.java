@@ -31,11 +31,10 @@ class EnvironmentTest {
   @PipelineTest
   void oneOnAnotherThreadReachesTheSameRun() throws Exception {
     FutureTask<List<Integer>> job =
-        new FutureTask<>(
-            () ->
-                StreamExecutionEnvironment.getExecutionEnvironment()
-                    .fromData(1, 2)
-                    .executeAndCollect(9));
+        new FutureTask<>(() ->
+            StreamExecutionEnvironment.getExecutionEnvironment()
+                .fromData(1, 2)
+                .executeAndCollect(9));
     new Thread(job).start();
 
     assertThat(job.get()).containsExactly(1, 2);

@@ -68,22 +68,19 @@ class ForecastTest {
     /** State and timers for each event of the last five minutes. */
     HELD_BY_A_TIMER(orders -> orders.keyBy(Order::orderId).process(new Hold(300_000))),
     /** Every event of a window, under each of the keys. The millionth is the last of its window. */
-    WINDOW_CONTENTS(
-        orders ->
-            orders
-                .keyBy(Order::userId)
-                .window(
-                    TumblingEventTimeWindows.of(
-                        Duration.ofSeconds(500), Duration.ofMillis(START % 500_000)))
-                .process(new Count())),
+    WINDOW_CONTENTS(orders ->
+        orders
+            .keyBy(Order::userId)
+            .window(
+                TumblingEventTimeWindows.of(
+                    Duration.ofSeconds(500), Duration.ofMillis(START % 500_000)))
+            .process(new Count())),
     /** Five aggregates for each key, at any rate. */
-    SLIDING_AGGREGATES(
-        orders ->
-            orders
-                .keyBy(Order::userId)
-                .window(
-                    SlidingEventTimeWindows.of(Duration.ofSeconds(1_000), Duration.ofSeconds(200)))
-                .reduce((first, next) -> next));
+    SLIDING_AGGREGATES(orders ->
+        orders
+            .keyBy(Order::userId)
+            .window(SlidingEventTimeWindows.of(Duration.ofSeconds(1_000), Duration.ofSeconds(200)))
+            .reduce((first, next) -> next));
 
     private final Function<DataStream<Order>, SingleOutputStreamOperator<Order>> step;
 
@@ -245,13 +242,12 @@ class ForecastTest {
       // The source goes on in silence, since its end would fire every timer.
       job.on(
               env.fromSequence(0, Long.MAX_VALUE)
-                  .filter(
-                      number -> {
-                        if (number == EVENTS) {
-                          ALL_SENT.release();
-                        }
-                        return number < EVENTS;
-                      })
+                  .filter(number -> {
+                    if (number == EVENTS) {
+                      ALL_SENT.release();
+                    }
+                    return number < EVENTS;
+                  })
                   .map(number -> Order.of(number, USERS, 1)))
           .sinkTo(new DiscardingSink<>());
       JobID id = env.executeAsync().getJobID();
@@ -288,13 +284,12 @@ class ForecastTest {
                   .mapToObj(seq -> new Posting("cash", seq, START + seq * 3_600_000))
                   .toList())
           .keyBy(Posting::ledger)
-          .reduce(
-              (last, next) -> {
-                if (next.seq() != last.seq() + 1) {
-                  throw new IllegalStateException("a gap");
-                }
-                return next;
-              })
+          .reduce((last, next) -> {
+            if (next.seq() != last.seq() + 1) {
+              throw new IllegalStateException("a gap");
+            }
+            return next;
+          })
           .executeAndCollect(5);
     }
 

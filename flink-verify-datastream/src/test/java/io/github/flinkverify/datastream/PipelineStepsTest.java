@@ -108,15 +108,14 @@ class PipelineStepsTest {
 
     assertThatThrownBy(() -> numbers.send(0))
         .isInstanceOf(ArithmeticException.class)
-        .satisfies(
-            failure ->
-                assertThat(failure.getSuppressed()[0].getMessage())
-                    .contains(
-                        "watermarks from the script",
-                        "2. input 1 <- 4",
-                        "output 1 <- 3",
-                        "=>  4. input 1 <- 0",
-                        "\"divide\": watermark 7 ms"));
+        .satisfies(failure ->
+            assertThat(failure.getSuppressed()[0].getMessage())
+                .contains(
+                    "watermarks from the script",
+                    "2. input 1 <- 4",
+                    "output 1 <- 3",
+                    "=>  4. input 1 <- 0",
+                    "\"divide\": watermark 7 ms"));
   }
 
   @PipelineTest
@@ -153,18 +152,17 @@ class PipelineStepsTest {
   @PipelineTest
   @SuppressWarnings("deprecation")
   void aLoadedMainRunsNoSourceOrSinkThatWasNotAskedFor(Pipeline pipeline) throws Exception {
-    pipeline.load(
-        () -> {
-          StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-          DataStream<String> lines = env.fromElements("real").name("lines");
-          lines
-              .union(env.fromData("header").name("header"))
-              .map(String::length)
-              .print()
-              .name("console");
-          env.execute();
-          throw new AssertionError("The main went on.");
-        });
+    pipeline.load(() -> {
+      StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+      DataStream<String> lines = env.fromElements("real").name("lines");
+      lines
+          .union(env.fromData("header").name("header"))
+          .map(String::length)
+          .print()
+          .name("console");
+      env.execute();
+      throw new AssertionError("The main went on.");
+    });
 
     assertThatThrownBy(() -> pipeline.replaceSource("line", String.class))
         .hasMessageContaining("It has: \"lines\", \"header\"");

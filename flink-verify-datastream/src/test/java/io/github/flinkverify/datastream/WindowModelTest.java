@@ -50,12 +50,11 @@ class WindowModelTest {
     }
 
     void watermark(long next) {
-      sums.forEach(
-          (window, sum) -> {
-            if (window.get(1) > watermark && window.get(1) <= next) {
-              fired.add(new Event(window.get(0).intValue(), window.get(1), sum));
-            }
-          });
+      sums.forEach((window, sum) -> {
+        if (window.get(1) > watermark && window.get(1) <= next) {
+          fired.add(new Event(window.get(0).intValue(), window.get(1), sum));
+        }
+      });
       watermark = Math.max(watermark, next);
       sums.keySet().removeIf(window -> window.get(1) + lateness <= watermark);
     }

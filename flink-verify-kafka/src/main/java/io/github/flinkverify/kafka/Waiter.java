@@ -100,14 +100,11 @@ final class Waiter {
   private Optional<String> backlog() {
     return logs.stream()
         .filter(log -> log.wasSentTo() || positions.isBeingRead(log.name()))
-        .flatMap(
-            log ->
-                IntStream.range(0, log.partitions())
-                    .filter(index -> log.recordEnd(index) > 0)
-                    .mapToObj(
-                        index ->
-                            positions.backlog(
-                                new Partition(log.name(), index), log.recordEnd(index))))
+        .flatMap(log ->
+            IntStream.range(0, log.partitions())
+                .filter(index -> log.recordEnd(index) > 0)
+                .mapToObj(index ->
+                    positions.backlog(new Partition(log.name(), index), log.recordEnd(index))))
         .flatMap(Optional::stream)
         .findFirst();
   }

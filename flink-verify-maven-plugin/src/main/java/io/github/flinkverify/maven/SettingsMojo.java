@@ -110,10 +110,9 @@ abstract class SettingsMojo extends ReportingMojo {
     put("sampleLength", sampleLength, settings);
     put("baselines", baselines, settings);
     Map.of("check.", checks, "flink.", flinkOptions, "spark.", sparkOptions, "kafka.", kafkaOptions)
-        .forEach(
-            (group, values) ->
-                values.forEach(
-                    (name, value) -> put(group + name, Objects.toString(value, ""), settings)));
+        .forEach((group, values) ->
+            values.forEach(
+                (name, value) -> put(group + name, Objects.toString(value, ""), settings)));
     if (production != null) {
       putFacts("production.", production, settings);
     }

@@ -43,15 +43,12 @@ final class Coverage {
     Map<Tally, List<String>> alike = new LinkedHashMap<>();
     checks.keySet().stream()
         .sorted(comparing(RECOVERY::equals))
-        .forEach(
-            check -> {
-              Tally tally = Tally.of(requireNonNull(checks.get(check)));
-              if (check.equals(RECOVERY)
-                  || !checks.containsKey(RECOVERY)
-                  || tally.reason() != null) {
-                alike.computeIfAbsent(tally, any -> new ArrayList<>()).add(check);
-              }
-            });
+        .forEach(check -> {
+          Tally tally = Tally.of(requireNonNull(checks.get(check)));
+          if (check.equals(RECOVERY) || !checks.containsKey(RECOVERY) || tally.reason() != null) {
+            alike.computeIfAbsent(tally, any -> new ArrayList<>()).add(check);
+          }
+        });
     List<String> parts =
         alike.entrySet().stream()
             .sorted(
@@ -83,19 +80,17 @@ final class Coverage {
       int ran = tests.size() - missed.size();
       return (missed.isEmpty() ? tests : missed)
           .stream()
-              .flatMap(
-                  own ->
-                      own.stream()
-                          .filter(Report.Condition::isGap)
-                          .map(gap -> Objects.toString(gap.reason(), "no reason is known"))
-                          .distinct())
+              .flatMap(own ->
+                  own.stream()
+                      .filter(Report.Condition::isGap)
+                      .map(gap -> Objects.toString(gap.reason(), "no reason is known"))
+                      .distinct())
               .collect(groupingBy(reason -> reason, LinkedHashMap::new, counting()))
               .entrySet()
               .stream()
               .max(Map.Entry.comparingByValue())
-              .map(
-                  commonest ->
-                      new Tally(ran, tests.size(), commonest.getKey(), commonest.getValue()))
+              .map(commonest ->
+                  new Tally(ran, tests.size(), commonest.getKey(), commonest.getValue()))
               .orElse(new Tally(ran, tests.size(), null, 0));
     }
 

@@ -31,11 +31,8 @@ record Fault(Report.Finding finding, List<Place> places) {
   // Counts of different checks do not compare.
   private static final Comparator<Report.Finding> WORST_FIRST =
       comparingInt((Report.Finding finding) -> finding.isError() ? 0 : 1)
-          .thenComparingInt(
-              finding ->
-                  CHECKS.contains(finding.check())
-                      ? CHECKS.indexOf(finding.check())
-                      : CHECKS.size())
+          .thenComparingInt(finding ->
+              CHECKS.contains(finding.check()) ? CHECKS.indexOf(finding.check()) : CHECKS.size())
           .thenComparing(Report.Finding::count, Comparator.reverseOrder());
 
   /** A test's own failure is a fault only if the test has no error to explain it. */

@@ -49,20 +49,19 @@ final class GitHubActions {
 
   private static Stream<String> annotations(List<Fault> faults, CommandSyntax syntax) {
     return FaultGroup.inTurns(faults).stream()
-        .map(
-            fault -> {
-              Report.Test test = fault.places().get(0).test();
-              int others = fault.places().size() - 1;
-              return command(
-                  syntax,
-                  fault.finding().isError() ? "error" : "warning",
-                  test.source(),
-                  fault.finding().heading(test),
-                  fault.message()
-                      + (others == 0 ? "" : "\nAlso in " + Words.count(others, "other test") + ".")
-                      + "\nRepeat: "
-                      + test.repeat());
-            });
+        .map(fault -> {
+          Report.Test test = fault.places().get(0).test();
+          int others = fault.places().size() - 1;
+          return command(
+              syntax,
+              fault.finding().isError() ? "error" : "warning",
+              test.source(),
+              fault.finding().heading(test),
+              fault.message()
+                  + (others == 0 ? "" : "\nAlso in " + Words.count(others, "other test") + ".")
+                  + "\nRepeat: "
+                  + test.repeat());
+        });
   }
 
   private static String command(

@@ -121,16 +121,15 @@ final class HtmlPage {
 
     List<Fault> allowances() {
       return test.allowed().stream()
-          .map(
-              it ->
-                  new Report.Finding(
-                      it.check(),
-                      "allowed",
-                      it.operator(),
-                      it.count(),
-                      it.message(),
-                      it.location(),
-                      it.rerun()))
+          .map(it ->
+              new Report.Finding(
+                  it.check(),
+                  "allowed",
+                  it.operator(),
+                  it.count(),
+                  it.message(),
+                  it.location(),
+                  it.rerun()))
           .map(finding -> new Fault(finding, List.of()))
           .toList();
     }
@@ -149,10 +148,8 @@ final class HtmlPage {
             .add(it.name() + (it.part() == null ? "" : " (" + it.part() + ")"));
       }
       return alike.entrySet().stream()
-          .map(
-              it ->
-                  new Outcomes(
-                      it.getKey().status, it.getKey().words, String.join(", ", it.getValue())))
+          .map(it ->
+              new Outcomes(it.getKey().status, it.getKey().words, String.join(", ", it.getValue())))
           .sorted(comparing(line -> OUTCOME_ORDER.indexOf(line.status)))
           .toList();
     }

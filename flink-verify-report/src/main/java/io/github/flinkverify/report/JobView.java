@@ -53,15 +53,14 @@ record JobView(
           evidence(job, Forecast.class)
               .filter(it -> it.bytesAfter(MONTH) > 0)
               .sorted(comparing((Forecast it) -> -it.bytesAfter(MONTH)))
-              .map(
-                  it ->
-                      new Course(
-                          text.clean(it.operator()),
-                          text.clean(it.state()),
-                          it.eventsPerSecond(),
-                          Math.round(it.bytes()),
-                          it.fillMillis(),
-                          Math.round(it.bytesPerDay())))
+              .map(it ->
+                  new Course(
+                      text.clean(it.operator()),
+                      text.clean(it.state()),
+                      it.eventsPerSecond(),
+                      Math.round(it.bytes()),
+                      it.fillMillis(),
+                      Math.round(it.bytesPerDay())))
               .toList();
       Long budget =
           evidence(job, StateBudget.class).map(StateBudget::bytes).findFirst().orElse(null);

@@ -22,11 +22,10 @@ final class MustacheTemplates {
   static Template compile(String name) {
     return Mustache.compiler()
         .zeroIsFalse(true)
-        .withFormatter(
-            value ->
-                value instanceof Number number
-                    ? Words.number(number.longValue())
-                    : String.valueOf(value))
+        .withFormatter(value ->
+            value instanceof Number number
+                ? Words.number(number.longValue())
+                : String.valueOf(value))
         // In the step summary, a blank line would end the HTML and let Markdown take over.
         .withEscaper(text -> Escapers.HTML.escape(text).replace("\n", "&#10;"))
         .withLoader(partial -> new StringReader(resource(partial + ".mustache")))

@@ -10,11 +10,9 @@ record TestChecks(Place place, List<Standing> standings) {
   static List<TestChecks> all(Report report, CheckTable table) {
     List<Place> places = Place.all(report);
     return IntStream.range(0, places.size())
-        .mapToObj(
-            at ->
-                new TestChecks(
-                    places.get(at),
-                    table.rows().stream().map(row -> row.standings().get(at)).toList()))
+        .mapToObj(at ->
+            new TestChecks(
+                places.get(at), table.rows().stream().map(row -> row.standings().get(at)).toList()))
         .toList();
   }
 }

@@ -61,10 +61,8 @@ final class Chromium {
 
   private static Optional<File> onPath(String... names) {
     return Stream.of(names)
-        .flatMap(
-            name ->
-                Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                    .map(it -> Path.of(it, name)))
+        .flatMap(name ->
+            Stream.of(System.getenv("PATH").split(File.pathSeparator)).map(it -> Path.of(it, name)))
         .filter(Files::isExecutable)
         .map(Path::toFile)
         .findFirst();

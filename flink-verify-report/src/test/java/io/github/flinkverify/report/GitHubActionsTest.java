@@ -104,12 +104,11 @@ class GitHubActionsTest {
 
     assertThat(lines)
         .hasSize(3)
-        .allSatisfy(
-            line ->
-                assertThat(line)
-                    .matches("::(error|warning) title=[^:,]+::.*")
-                    .contains("100%25 ***")
-                    .doesNotContain("##["));
+        .allSatisfy(line ->
+            assertThat(line)
+                .matches("::(error|warning) title=[^:,]+::.*")
+                .contains("100%25 ***")
+                .doesNotContain("##["));
     assertThat(Files.readString(summary()).strip())
         .contains("&lt;img src")
         .doesNotContain("<img", "\n\n", Runs.SECRET);
@@ -119,11 +118,10 @@ class GitHubActionsTest {
   void behindAPrefixAUsersTextEndsNoCommandAndStartsNone() throws IOException {
     assertThat(annotations(Runs.reports(List.of(Runs.hostile())), CommandSyntax.INLINE))
         .hasSize(2)
-        .allSatisfy(
-            line ->
-                assertThat(line)
-                    .matches("##\\[(error|warning) title=[^;\\]]+Zoë 🚀\"]</script>.*")
-                    .containsOnlyOnce("##["));
+        .allSatisfy(line ->
+            assertThat(line)
+                .matches("##\\[(error|warning) title=[^;\\]]+Zoë 🚀\"]</script>.*")
+                .containsOnlyOnce("##["));
   }
 
   @Test
@@ -145,13 +143,12 @@ class GitHubActionsTest {
   void aThousandFailuresStayWithinGitHubsLimits() throws IOException {
     List<TestResult> results =
         IntStream.range(0, 1_000)
-            .mapToObj(
-                n ->
-                    Runs.withFindings(
-                        "shop.CartIT",
-                        "case" + n,
-                        new Finding(
-                            Check.LATE_EVENTS, Severity.ERROR, null, n, n + "\"".repeat(3_000))))
+            .mapToObj(n ->
+                Runs.withFindings(
+                    "shop.CartIT",
+                    "case" + n,
+                    new Finding(
+                        Check.LATE_EVENTS, Severity.ERROR, null, n, n + "\"".repeat(3_000))))
             .toList();
 
     assertThat(annotations(Runs.reports(results)))

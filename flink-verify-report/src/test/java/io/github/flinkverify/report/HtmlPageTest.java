@@ -35,10 +35,9 @@ class HtmlPageTest extends InBrowser {
     open(
         Runs.reports(
             IntStream.range(0, 7)
-                .mapToObj(
-                    n ->
-                        Runs.withFindings(
-                            "CartIT", "case" + n, Runs.finding(Check.UPGRADE, Severity.WARNING, 1)))
+                .mapToObj(n ->
+                    Runs.withFindings(
+                        "CartIT", "case" + n, Runs.finding(Check.UPGRADE, Severity.WARNING, 1)))
                 .toList()));
 
     assertThat(one("h1").getText()).isEqualTo("7 tests passed");

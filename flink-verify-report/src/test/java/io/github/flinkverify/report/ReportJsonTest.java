@@ -38,15 +38,17 @@ class ReportJsonTest {
         .isEqualTo(
             JSON.readTree(
                 """
-            {"name": "recovery", "part": "rescaled", "status": "not-run",
-             "reason": "the observed run failed", "cause": "inconclusive"}"""));
+                {"name": "recovery", "part": "rescaled", "status": "not-run",
+                 "reason": "the observed run failed", "cause": "inconclusive"}\
+                """));
     assertThat(late.at("/conditions/0/coverage").asString()).isEqualTo("4 operators");
     assertThat(late.at("/findings/0"))
         .isEqualTo(
             JSON.readTree(
                 """
-            {"check": "late-events", "severity": "error", "operator": "revenue", "count": 21,
-             "message": "21 went wrong.\\nFix: mend it."}"""));
+                {"check": "late-events", "severity": "error", "operator": "revenue", "count": 21,
+                 "message": "21 went wrong.\\nFix: mend it."}\
+                """));
   }
 
   @Test

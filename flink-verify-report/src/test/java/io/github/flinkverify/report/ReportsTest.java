@@ -97,12 +97,11 @@ class ReportsTest {
 
     assertThat(folder.toFile().listFiles())
         .hasSize(4)
-        .allSatisfy(
-            file ->
-                assertThat(file)
-                    .content(UTF_8)
-                    .contains("100% *** Zoë")
-                    .doesNotContain(Runs.SECRET, "\u001b", "\0"));
+        .allSatisfy(file ->
+            assertThat(file)
+                .content(UTF_8)
+                .contains("100% *** Zoë")
+                .doesNotContain(Runs.SECRET, "\u001b", "\0"));
   }
 
   @Test

@@ -130,15 +130,15 @@ class ShardMergeTest {
       delimiter = '|',
       textBlock =
           """
-      (?s).*               | ''                | it is empty
-      (?s)"status.*        | ''                | End of input
-      (?s)$                | {}                | malformed JSON
-      "passed"             | "green"           | status is missing or not valid
-      "findings"           | "other"           | findings is missing
-      "schemaVersion":1    | "schemaVersion":2 | has schemaVersion 2
-      "schemaVersion":1    | "version":1       | is not a flink-verify report
-      "index":1            | "index":9         | calls itself shard 9/1
-      """)
+          (?s).*               | ''                | it is empty
+          (?s)"status.*        | ''                | End of input
+          (?s)$                | {}                | malformed JSON
+          "passed"             | "green"           | status is missing or not valid
+          "findings"           | "other"           | findings is missing
+          "schemaVersion":1    | "schemaVersion":2 | has schemaVersion 2
+          "schemaVersion":1    | "version":1       | is not a flink-verify report
+          "index":1            | "index":9         | calls itself shard 9/1
+          """)
   void aDamagedFileIsNamedWithTheCause(String pattern, String replacement, String cause)
       throws IOException {
     Path file = shard("a", 1, 1);

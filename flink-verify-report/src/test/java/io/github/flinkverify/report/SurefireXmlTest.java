@@ -41,7 +41,8 @@ class SurefireXmlTest {
             """
             late-events  RevenueIT.sumsPerRegion  operator "revenue"
               21 went wrong.
-              Fix: mend it.""");
+              Fix: mend it.\
+            """);
   }
 
   @Test

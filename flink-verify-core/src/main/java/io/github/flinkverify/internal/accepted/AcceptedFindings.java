@@ -118,14 +118,13 @@ public final class AcceptedFindings {
       Function<Predicate<Finding>, Conclusion> verify) {
     Set<Finding> met = new LinkedHashSet<>();
     Conclusion conclusion =
-        verify.apply(
-            error -> {
-              boolean covered = covers(test.id(), error);
-              if (covered) {
-                met.add(error);
-              }
-              return covered;
-            });
+        verify.apply(error -> {
+          boolean covered = covers(test.id(), error);
+          if (covered) {
+            met.add(error);
+          }
+          return covered;
+        });
     Verdict verdict = conclusion.verdict();
     met.retainAll(verdict.allowed());
     Throwable failure = conclusion.failure();
@@ -179,12 +178,11 @@ public final class AcceptedFindings {
         .filter(entry -> wasChecked(entry, verdict))
         .filter(entry -> met.stream().noneMatch(entry::covers))
         .filter(entry -> verdict.findings().stream().noneMatch(entry::covers))
-        .map(
-            entry ->
-                "This is no longer found, and can go from "
-                    + file.path().getFileName()
-                    + ": "
-                    + entry.line())
+        .map(entry ->
+            "This is no longer found, and can go from "
+                + file.path().getFileName()
+                + ": "
+                + entry.line())
         .toList();
   }
 
@@ -196,11 +194,10 @@ public final class AcceptedFindings {
       List<Entry> all, String test, Verdict verdict, List<Finding> met) {
     String name = Entry.escape(test);
     List<Entry> next = new ArrayList<>(all);
-    next.removeIf(
-        entry ->
-            entry.test().equals(name)
-                && wasChecked(entry, verdict)
-                && met.stream().noneMatch(entry::fits));
+    next.removeIf(entry ->
+        entry.test().equals(name)
+            && wasChecked(entry, verdict)
+            && met.stream().noneMatch(entry::fits));
     // The jobs of one test can have operators of one name, and the highest count covers them all.
     for (Finding error : met.stream().sorted(comparingLong(Finding::count).reversed()).toList()) {
       if (next.stream().noneMatch(entry -> entry.test().equals(name) && entry.covers(error))) {
@@ -213,9 +210,7 @@ public final class AcceptedFindings {
   // A run at a lesser depth says nothing about the conditions that it left out.
   private static boolean wasChecked(Entry entry, Verdict verdict) {
     return verdict.conditions().stream()
-        .anyMatch(
-            outcome ->
-                outcome.check().equals(entry.check())
-                    && outcome.status() != Outcome.Status.NOT_RUN);
+        .anyMatch(outcome ->
+            outcome.check().equals(entry.check()) && outcome.status() != Outcome.Status.NOT_RUN);
   }
 }

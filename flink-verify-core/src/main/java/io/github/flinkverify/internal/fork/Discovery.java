@@ -95,10 +95,8 @@ final class Discovery {
               "config.fixed.parallelism", classes,
               // Or the pool would add a thread for each test that waits for its job.
               "config.fixed.max-pool-size", classes)
-          .forEach(
-              (name, value) ->
-                  request.configurationParameter(
-                      "junit.jupiter.execution.parallel." + name, value));
+          .forEach((name, value) ->
+              request.configurationParameter("junit.jupiter.execution.parallel." + name, value));
     }
     return launcher.discover(request.build());
   }
@@ -108,15 +106,10 @@ final class Discovery {
       return List.of(leaf);
     }
     List<Node> within = new ArrayList<>();
-    methods.forEach(
-        (id, method) ->
-            within.add(
-                new Node(
-                    id,
-                    leaf.outermostClass(),
-                    method.getClassName(),
-                    method.getMethodName(),
-                    null)));
+    methods.forEach((id, method) ->
+        within.add(
+            new Node(
+                id, leaf.outermostClass(), method.getClassName(), method.getMethodName(), null)));
     within.removeIf(method -> !leaf.covers(method));
     return within.isEmpty() ? List.of(leaf) : within;
   }

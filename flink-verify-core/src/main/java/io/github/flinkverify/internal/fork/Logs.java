@@ -40,13 +40,13 @@ final class Logs {
               + level
               + """
 
-          rootLogger.appenderRef.log.ref = log
-          appender.log.type = Console
-          appender.log.name = log
-          appender.log.target = SYSTEM_ERR
-          appender.log.layout.type = PatternLayout
-          appender.log.layout.pattern = %d{HH:mm:ss.SSS} %p %c %m%n
-          """);
+              rootLogger.appenderRef.log.ref = log
+              appender.log.type = Console
+              appender.log.name = log
+              appender.log.target = SYSTEM_ERR
+              appender.log.layout.type = PatternLayout
+              appender.log.layout.pattern = %d{HH:mm:ss.SSS} %p %c %m%n
+              """);
       System.setProperty(CONFIGURATION_FILE, file.toUri().toString());
     } else {
       useSimpleLogger(level);

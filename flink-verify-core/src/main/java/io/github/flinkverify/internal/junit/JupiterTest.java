@@ -85,15 +85,13 @@ public final class JupiterTest implements RepeatableTest {
     EngineExecutionContext context = requireNonNull(prepared);
     prepared = null;
     ThrowableCollector failures = new ThrowableCollector(TestRuns::isAborted);
-    failures.execute(
-        () -> {
-          // This is also where Jupiter throws what kept it from making an instance.
-          if (!first.equals(extensionContext(context))
-              && node.shouldBeSkipped(context).isSkipped()) {
-            throw new TestAbortedException("The test was disabled after its first run.");
-          }
-          node.execute(context, dynamicTests);
-        });
+    failures.execute(() -> {
+      // This is also where Jupiter throws what kept it from making an instance.
+      if (!first.equals(extensionContext(context)) && node.shouldBeSkipped(context).isSkipped()) {
+        throw new TestAbortedException("The test was disabled after its first run.");
+      }
+      node.execute(context, dynamicTests);
+    });
     failures.execute(() -> node.cleanUp(context));
     failures.assertEmpty();
   }

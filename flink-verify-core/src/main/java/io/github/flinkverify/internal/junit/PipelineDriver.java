@@ -109,10 +109,8 @@ final class PipelineDriver implements TestDriver {
             "1",
             Settings.PREFIX + "slots",
             String.valueOf(settings.slots()));
-    return Settings.load(
-        name ->
-            Optional.ofNullable(changed.get(name))
-                .or(() -> context.getConfigurationParameter(name)));
+    return Settings.load(name ->
+        Optional.ofNullable(changed.get(name)).or(() -> context.getConfigurationParameter(name)));
   }
 
   private static TestCase testCase(JupiterTest test) {
@@ -128,10 +126,8 @@ final class PipelineDriver implements TestDriver {
         declared.exactlyOnce(),
         AnnotationSupport.findRepeatableAnnotations(method, Allow.class),
         test.contexts()
-            .flatMap(
-                level ->
-                    AnnotationSupport.findAnnotation(level.getElement(), BoundedKeys.class)
-                        .stream())
+            .flatMap(level ->
+                AnnotationSupport.findAnnotation(level.getElement(), BoundedKeys.class).stream())
             .flatMap(keys -> Stream.of(keys.value()))
             .collect(toSet()));
   }
@@ -145,13 +141,12 @@ final class PipelineDriver implements TestDriver {
     verdict.notices().forEach(notice -> System.err.println(test.title() + ": " + notice));
     verdict.conditions().stream()
         .filter(outcome -> outcome.status() == Outcome.Status.NOT_RUN)
-        .map(
-            outcome ->
-                outcome.check()
-                    + (outcome.part() == null ? "" : " " + outcome.part())
-                    + " ("
-                    + outcome.reason()
-                    + ")")
+        .map(outcome ->
+            outcome.check()
+                + (outcome.part() == null ? "" : " " + outcome.part())
+                + " ("
+                + outcome.reason()
+                + ")")
         .reduce((all, next) -> all + "; " + next)
         .ifPresent(list -> System.err.println(test.title() + ": not run: " + list));
   }

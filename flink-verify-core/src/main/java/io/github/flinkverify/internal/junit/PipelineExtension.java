@@ -64,10 +64,9 @@ public final class PipelineExtension
 
   private static ActiveRun runOf(ExtensionContext context) {
     return OpenRuns.of(context.getUniqueId())
-        .orElseThrow(
-            () ->
-                new SetupException(
-                    "A pipeline test needs a JUnit launcher that loads the PostDiscoveryFilter services on the"
-                        + " test classpath, as those of Maven, Gradle and IDEs do."));
+        .orElseThrow(() ->
+            new SetupException(
+                "A pipeline test needs a JUnit launcher that loads the PostDiscoveryFilter services on the"
+                    + " test classpath, as those of Maven, Gradle and IDEs do."));
   }
 }

@@ -172,14 +172,12 @@ final class Reruns implements ObservedTest {
   /** Why a failed run says nothing about its condition, if it does not. */
   private Optional<Omission> doubt(String check, FinishedRun failed) {
     return newOmission(check, failed)
-        .or(
-            () ->
-                failed.ending() == FinishedRun.Ending.TIMED_OUT
-                    ? Optional.of(
-                        inconclusive(
-                            check,
-                            "the test did not end within " + limit.toSeconds() + " s under it"))
-                    : Optional.empty());
+        .or(() ->
+            failed.ending() == FinishedRun.Ending.TIMED_OUT
+                ? Optional.of(
+                    inconclusive(
+                        check, "the test did not end within " + limit.toSeconds() + " s under it"))
+                : Optional.empty());
   }
 
   // A part that was merely never reached, as after the failure, leaves the rest faithful.

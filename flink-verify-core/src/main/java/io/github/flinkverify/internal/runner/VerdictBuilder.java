@@ -60,10 +60,8 @@ final class VerdictBuilder {
     this.settings = settings;
     this.accepted = accepted;
     test.allowances()
-        .forEach(
-            allowance ->
-                Checkers.requireKnown(
-                    checkOf(allowance), "@Allow's \"" + checkOf(allowance) + "\""));
+        .forEach(allowance ->
+            Checkers.requireKnown(checkOf(allowance), "@Allow's \"" + checkOf(allowance) + "\""));
     repeatWith("depth", Words.id(settings.depth()));
   }
 

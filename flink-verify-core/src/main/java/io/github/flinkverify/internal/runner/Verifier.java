@@ -143,12 +143,11 @@ public final class Verifier {
     String reason = "the test fails only while flink-verify watches it";
     Checkers.all().stream()
         .filter(this::isMade)
-        .forEach(
-            checker ->
-                excused.add(
-                    checker.id(),
-                    Result.notRun(
-                        new Omission(checker.id(), null, Omission.Cause.OWN_FAILURE, reason))));
+        .forEach(checker ->
+            excused.add(
+                checker.id(),
+                Result.notRun(
+                    new Omission(checker.id(), null, Omission.Cause.OWN_FAILURE, reason))));
     excused.note(
         "Unchecked: "
             + reason

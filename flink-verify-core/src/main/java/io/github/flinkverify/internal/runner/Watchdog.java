@@ -102,8 +102,7 @@ final class Watchdog {
   private static final class Debugger {
     static final boolean ATTACHED =
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .anyMatch(
-                argument ->
-                    argument.startsWith("-agentlib:jdwp") || argument.startsWith("-Xrunjdwp"));
+            .anyMatch(argument ->
+                argument.startsWith("-agentlib:jdwp") || argument.startsWith("-Xrunjdwp"));
   }
 }

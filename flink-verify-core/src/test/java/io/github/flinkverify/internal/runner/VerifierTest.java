@@ -137,11 +137,8 @@ class VerifierTest {
 
     assertThat(verdict.errors())
         .singleElement()
-        .satisfies(
-            it ->
-                assertThat(it.message())
-                    .contains("at a lower parallelism")
-                    .doesNotContain("higher"));
+        .satisfies(it ->
+            assertThat(it.message()).contains("at a lower parallelism").doesNotContain("higher"));
     assertThat(outcomes(verdict)).contains("recovery FAILED", "state-backend PASSED");
   }
 
@@ -192,10 +189,9 @@ class VerifierTest {
     assertThat(verdict.errors()).isEmpty();
     assertThat(outcomes(verdict)).contains("recovery NOT_RUN").doesNotContain("recovery PASSED");
     assertThat(reruns)
-        .filteredOn(
-            run ->
-                run.condition().crashes().stream()
-                    .anyMatch(crash -> crash.kind() == Condition.Crash.Kind.DEATH))
+        .filteredOn(run ->
+            run.condition().crashes().stream()
+                .anyMatch(crash -> crash.kind() == Condition.Crash.Kind.DEATH))
         .hasSize(1);
   }
 
@@ -348,22 +344,20 @@ class VerifierTest {
         (check, what) -> evidence.add(new Evidence.Applied("", check, "", what));
     condition
         .crashes()
-        .forEach(
-            crash ->
-                Stream.of("recovery", "resource-leak")
-                    .forEach(check -> applied.accept(check, crash.describe(1, 100))));
+        .forEach(crash ->
+            Stream.of("recovery", "resource-leak")
+                .forEach(check -> applied.accept(check, crash.describe(1, 100))));
     condition.crashes().forEach(crash -> evidence.add(crash.staged(100, crash.records(100), 5)));
     Map.of(
             Condition.Change.OTHER_STATE_BACKEND,
             "state-backend",
             Condition.Change.UNWATCHED,
             Omission.EVERY_CHECK)
-        .forEach(
-            (change, check) -> {
-              if (condition.has(change)) {
-                applied.accept(check, "as asked");
-              }
-            });
+        .forEach((change, check) -> {
+          if (condition.has(change)) {
+            applied.accept(check, "as asked");
+          }
+        });
     return engineApplies
         ? new Observation(
             List.of(new Job(job.name(), job.inputRecords(), 0, job.operators(), evidence)),

@@ -42,11 +42,9 @@ class RecordersTest {
           .isEqualTo(new Disorder(Collections.max(delays), bound, null));
       assertThat(lateness.losses())
           .isNotEmpty()
-          .allSatisfy(
-              loss ->
-                  assertThat(loss.events())
-                      .isEqualTo(
-                          delays.stream().filter(delay -> delay > loss.boundMillis()).count()));
+          .allSatisfy(loss ->
+              assertThat(loss.events())
+                  .isEqualTo(delays.stream().filter(delay -> delay > loss.boundMillis()).count()));
     }
   }
 

@@ -42,12 +42,11 @@ class RecognitionTest {
     for (Check check : List.of(Check.LATE_EVENTS, Check.STALLED_WATERMARK)) {
       assertThat(run.outcomes(check))
           .singleElement()
-          .satisfies(
-              outcome -> {
-                assertThat(outcome.cause()).isEqualTo(Omission.Cause.UNSUPPORTED);
-                assertThat(outcome.part()).contains("own");
-                assertThat(outcome.detail()).contains(RecognitionTest.class.getName());
-              });
+          .satisfies(outcome -> {
+            assertThat(outcome.cause()).isEqualTo(Omission.Cause.UNSUPPORTED);
+            assertThat(outcome.part()).contains("own");
+            assertThat(outcome.detail()).contains(RecognitionTest.class.getName());
+          });
     }
     run.clean(Check.UNSTABLE_KEY).clean(Check.SERIALIZATION);
   }

@@ -41,13 +41,12 @@ class RocksDbFolderTest {
 
     assertThat(notes.toFile().list())
         .isNotEmpty()
-        .allSatisfy(
-            name ->
-                assertThat(
-                        ON_WINDOWS
-                            + name.replace("StreamMap", "o".repeat(LONGEST_OPERATOR_CLASS))
-                            + "\\db")
-                    .hasSizeLessThanOrEqualTo(247));
+        .allSatisfy(name ->
+            assertThat(
+                    ON_WINDOWS
+                        + name.replace("StreamMap", "o".repeat(LONGEST_OPERATOR_CLASS))
+                        + "\\db")
+                .hasSizeLessThanOrEqualTo(247));
   }
 
   static class Jobs {

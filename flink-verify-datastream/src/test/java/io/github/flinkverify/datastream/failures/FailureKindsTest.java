@@ -68,11 +68,10 @@ class FailureKindsTest {
       ARMED.set(true);
       DataStream<Long> numbers =
           Numbers.in(env, Numbers.Flaw.DROPS_RETURNED_SPLITS)
-              .map(
-                  number -> {
-                    failIfArmed();
-                    return number;
-                  })
+              .map(number -> {
+                failIfArmed();
+                return number;
+              })
               .setParallelism(1);
       RowWriter.write(numbers, rows(), RowWriter.Flaw.NONE);
       flink.run(env);

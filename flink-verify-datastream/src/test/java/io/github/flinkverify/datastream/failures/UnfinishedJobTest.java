@@ -113,11 +113,10 @@ class UnfinishedJobTest {
       started = new CountDownLatch(1);
       env.fromSequence(0, 200_000)
           .setParallelism(1)
-          .map(
-              number -> {
-                started.countDown();
-                return poison(number, 200_000);
-              })
+          .map(number -> {
+            started.countDown();
+            return poison(number, 200_000);
+          })
           .setParallelism(1);
       CompletableFuture.supplyAsync(() -> catchThrowable(env::execute));
       started.await();
@@ -157,10 +156,9 @@ class UnfinishedJobTest {
     void objectsToProbes() throws Exception {
       DataStream<Boolean> watched =
           env.fromData(1)
-              .map(
-                  number ->
-                      Stream.of(new Throwable().getStackTrace())
-                          .anyMatch(frame -> frame.getClassName().contains(".internal.")));
+              .map(number ->
+                  Stream.of(new Throwable().getStackTrace())
+                      .anyMatch(frame -> frame.getClassName().contains(".internal.")));
       assertThat(watched.executeAndCollect(1)).containsExactly(false);
     }
 

@@ -31,13 +31,12 @@ final class JunitVersions {
    */
   static List<String> aligned(Map<String, String> present) {
     Map<String, String> releases = new TreeMap<>();
-    present.forEach(
-        (name, version) -> {
-          if (isPart(name)) {
-            releases.put(
-                name, name.startsWith(PLATFORM) ? version.replaceFirst("^1\\.", "5.") : version);
-          }
-        });
+    present.forEach((name, version) -> {
+      if (isPart(name)) {
+        releases.put(
+            name, name.startsWith(PLATFORM) ? version.replaceFirst("^1\\.", "5.") : version);
+      }
+    });
     String major = releases.getOrDefault(API, OURS).replaceFirst("\\..*", ".");
     String target =
         releases.values().stream()
@@ -54,14 +53,11 @@ final class JunitVersions {
       // JUnit 6 has dropped two parts.
       releases.keySet().stream()
           .filter(name -> !major.equals("6.") || !name.matches(".*-(runner|jfr)"))
-          .forEach(
-              name ->
-                  parts.add(
-                      name
-                          + ":"
-                          + (name.startsWith(PLATFORM)
-                              ? target.replaceFirst("^5\\.", "1.")
-                              : target)));
+          .forEach(name ->
+              parts.add(
+                  name
+                      + ":"
+                      + (name.startsWith(PLATFORM) ? target.replaceFirst("^5\\.", "1.") : target)));
     }
     return parts;
   }

@@ -73,10 +73,9 @@ public final class TestClasspath {
     entries.add(Path.of(project.getBuild().getOutputDirectory()));
     own.artifacts().stream()
         .filter(artifact -> artifact.getArtifactHandler().isAddedToClasspath())
-        .filter(
-            artifact ->
-                artifact.hasClassifier()
-                    || !replaced.contains(artifact.getGroupId() + ":" + artifact.getArtifactId()))
+        .filter(artifact ->
+            artifact.hasClassifier()
+                || !replaced.contains(artifact.getGroupId() + ":" + artifact.getArtifactId()))
         .forEach(artifact -> entries.add(artifact.getFile().toPath()));
     added.values().forEach(artifact -> entries.add(artifact.getFile().toPath()));
     return entries;
@@ -126,10 +125,8 @@ public final class TestClasspath {
             it -> present.put(it.getGroupId() + ":" + it.getArtifactId(), it.getBaseVersion()));
     added
         .values()
-        .forEach(
-            it ->
-                present.putIfAbsent(
-                    it.getGroupId() + ":" + it.getArtifactId(), it.getBaseVersion()));
+        .forEach(it ->
+            present.putIfAbsent(it.getGroupId() + ":" + it.getArtifactId(), it.getBaseVersion()));
     List<Artifact> parts =
         JunitVersions.aligned(present).stream().<Artifact>map(DefaultArtifact::new).toList();
     if (!parts.isEmpty()) {
@@ -178,8 +175,7 @@ public final class TestClasspath {
 
   private Optional<String> version(String group, String name) {
     return own.version(group, name)
-        .or(
-            () ->
-                Optional.ofNullable(added.get(group + ":" + name + ":")).map(Artifact::getVersion));
+        .or(() ->
+            Optional.ofNullable(added.get(group + ":" + name + ":")).map(Artifact::getVersion));
   }
 }

@@ -106,18 +106,17 @@ final class Console {
     // Errors come last, where the eye lands.
     found.values().stream()
         .sorted(Comparator.comparing(Met::isError))
-        .forEach(
-            met -> {
-              TestResult first = met.tests().get(0);
-              String lines = met.finding().describe(title(first)) + others(met);
-              if (allowed) {
-                print(log::info, "Allowed: " + lines);
-              } else if (met.isError()) {
-                print(log::error, lines + (first.problem() == null ? "\n" + repeat(first) : ""));
-              } else {
-                print(log::warn, lines);
-              }
-            });
+        .forEach(met -> {
+          TestResult first = met.tests().get(0);
+          String lines = met.finding().describe(title(first)) + others(met);
+          if (allowed) {
+            print(log::info, "Allowed: " + lines);
+          } else if (met.isError()) {
+            print(log::error, lines + (first.problem() == null ? "\n" + repeat(first) : ""));
+          } else {
+            print(log::warn, lines);
+          }
+        });
   }
 
   private static String others(Met met) {

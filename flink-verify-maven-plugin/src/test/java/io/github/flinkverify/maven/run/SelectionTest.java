@@ -27,18 +27,18 @@ class SelectionTest {
       delimiter = '|',
       textBlock =
           """
-    SumIT                  | sound faulty nested
-    shop.SumIT             | sound faulty nested
-    **/shop/*.java         | sound faulty nested
-    SumIT#sound+faulty     | sound faulty
-    shop.SumIT$Eu#nested   | nested
-    *IT#sound*             | sound soundToo
-    *IT#sound*,!JoinIT     | sound
-    !SumIT                 | soundToo
-    !SumIT#faulty          | sound nested soundToo
-    '#faulty'              | faulty
-    %regex[.*Join.*]       | soundToo
-    """)
+          SumIT                  | sound faulty nested
+          shop.SumIT             | sound faulty nested
+          **/shop/*.java         | sound faulty nested
+          SumIT#sound+faulty     | sound faulty
+          shop.SumIT$Eu#nested   | nested
+          *IT#sound*             | sound soundToo
+          *IT#sound*,!JoinIT     | sound
+          !SumIT                 | soundToo
+          !SumIT#faulty          | sound nested soundToo
+          '#faulty'              | faulty
+          %regex[.*Join.*]       | soundToo
+          """)
   void patternsMeanWhatTheyMeanToFailsafe(String pattern, String methods, @TempDir Path classes)
       throws IOException {
     for (Node test : TESTS) {

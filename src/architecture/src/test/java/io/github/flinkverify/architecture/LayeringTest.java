@@ -125,10 +125,9 @@ class LayeringTest {
     assertThat(
             classes(module).stream()
                 .map(JavaClass::getPackage)
-                .filter(
-                    it ->
-                        it.getName().startsWith(OURS)
-                            && !it.isAnnotatedWith("org.jspecify.annotations.NullMarked"))
+                .filter(it ->
+                    it.getName().startsWith(OURS)
+                        && !it.isAnnotatedWith("org.jspecify.annotations.NullMarked"))
                 .map(it -> it.getName()))
         .isEmpty();
   }
@@ -233,13 +232,12 @@ class LayeringTest {
     assertThat(
             classes(module).stream()
                 .filter(LayeringTest::isApi)
-                .flatMap(
-                    type ->
-                        Stream.concat(
-                            Stream.of(type),
-                            type.getCodeUnits().stream()
-                                .filter(code -> code.getModifiers().contains(JavaModifier.PUBLIC))
-                                .flatMap(code -> code.getAllInvolvedRawTypes().stream())))
+                .flatMap(type ->
+                    Stream.concat(
+                        Stream.of(type),
+                        type.getCodeUnits().stream()
+                            .filter(code -> code.getModifiers().contains(JavaModifier.PUBLIC))
+                            .flatMap(code -> code.getAllInvolvedRawTypes().stream())))
                 .filter(JavaClass::isRecord))
         .isEmpty();
   }
@@ -254,12 +252,11 @@ class LayeringTest {
     assertThat(
             byName.values().stream()
                 .filter(twins -> twins.size() > 1)
-                .filter(
-                    twins ->
-                        twins.size() > 2
-                            || !twins.stream().allMatch(LayeringTest::isApi)
-                            || twins.stream()
-                                .noneMatch(it -> it.getPackageName().equals(OURS + ".spark")))
+                .filter(twins ->
+                    twins.size() > 2
+                        || !twins.stream().allMatch(LayeringTest::isApi)
+                        || twins.stream()
+                            .noneMatch(it -> it.getPackageName().equals(OURS + ".spark")))
                 .map(twins -> twins.stream().map(JavaClass::getName).toList()))
         .isEmpty();
   }

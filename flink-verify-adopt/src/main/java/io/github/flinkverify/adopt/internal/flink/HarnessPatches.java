@@ -49,9 +49,8 @@ final class HarnessPatches {
               BROADCAST,
               PACKAGE + "OneInputStreamOperatorTestHarness",
               PACKAGE + "TwoInputStreamOperatorTestHarness")
-          .forEach(
-              name ->
-                  FlinkPatches.define(name, PACKAGE + "TestHarnessUtil", CallPatch::new, "called"));
+          .forEach(name ->
+              FlinkPatches.define(name, PACKAGE + "TestHarnessUtil", CallPatch::new, "called"));
     }
   }
 

@@ -33,10 +33,9 @@ public final class JUnit4Patch {
         && Stream.iterate(1, number -> number + 1)
             .map(number -> RUNNER + "$" + number)
             .takeWhile(MethodPatch::exists)
-            .allMatch(
-                name ->
-                    MethodPatch.define(name, "org.junit.runners.MethodSorters", RunChildPatch::new)
-                        .isEmpty())) {
+            .allMatch(name ->
+                MethodPatch.define(name, "org.junit.runners.MethodSorters", RunChildPatch::new)
+                    .isEmpty())) {
       throw new SetupException(
           "This build of JUnit 4 is not supported: " + RUNNER + " lacks a method to watch.");
     }

@@ -78,10 +78,9 @@ record JUnit4Test(
         new RunListener() {
           @Override
           public void testFailure(Failure failure) {
-            failures.execute(
-                () -> {
-                  throw failure.getException();
-                });
+            failures.execute(() -> {
+              throw failure.getException();
+            });
           }
 
           @Override

@@ -103,12 +103,11 @@ record HarnessChecks(TestCase test, Settings settings, String uniqueId, List<Har
                   test, SomeChecks.of(settings, most), withoutOurTypes(observed), rerun, accepted)
               .verdict();
       List<Outcome> outcomes = new ArrayList<>(verdict.conditions());
-      doubts.forEach(
-          (check, reason) -> {
-            outcomes.removeIf(outcome -> outcome.check().equals(check.id()));
-            outcomes.add(
-                Outcome.notRun(check.id(), Omission.inconclusive(check, reason).of(part(log))));
-          });
+      doubts.forEach((check, reason) -> {
+        outcomes.removeIf(outcome -> outcome.check().equals(check.id()));
+        outcomes.add(
+            Outcome.notRun(check.id(), Omission.inconclusive(check, reason).of(part(log))));
+      });
       return new Verdict(
           verdict.findings().stream().map(HarnessChecks::reworded).toList(),
           verdict.allowed(),
@@ -132,10 +131,8 @@ record HarnessChecks(TestCase test, Settings settings, String uniqueId, List<Har
     }
     if (log.hasTimersFarAhead()) {
       Stream.of(Check.STATE_GROWTH, Check.LATE_EVENTS)
-          .forEach(
-              check ->
-                  doubts.put(
-                      check, "the test's records lack the timestamps that its timers go by"));
+          .forEach(check ->
+              doubts.put(check, "the test's records lack the timestamps that its timers go by"));
     }
     return doubts;
   }
@@ -145,17 +142,15 @@ record HarnessChecks(TestCase test, Settings settings, String uniqueId, List<Har
     Observation seen = run.observation();
     List<Job> jobs =
         seen.jobs().stream()
-            .map(
-                job ->
-                    new Job(
-                        job.name(),
-                        job.inputRecords(),
-                        job.inputDigest(),
-                        job.operators(),
-                        job.evidence().stream()
-                            .filter(
-                                it -> !(it instanceof Evidence.TypeUse use && use.state() == null))
-                            .toList()))
+            .map(job ->
+                new Job(
+                    job.name(),
+                    job.inputRecords(),
+                    job.inputDigest(),
+                    job.operators(),
+                    job.evidence().stream()
+                        .filter(it -> !(it instanceof Evidence.TypeUse use && use.state() == null))
+                        .toList()))
             .toList();
     return new FinishedRun(
         new Observation(jobs, seen.omissions(), seen.notices(), seen.sinks()),
@@ -174,9 +169,8 @@ record HarnessChecks(TestCase test, Settings settings, String uniqueId, List<Har
   private Verdict unchecked(HarnessLog log, String reason) {
     List<Outcome> outcomes =
         MOST.keySet().stream()
-            .map(
-                check ->
-                    Outcome.notRun(check.id(), Omission.unsupported(check, reason).of(part(log))))
+            .map(check ->
+                Outcome.notRun(check.id(), Omission.unsupported(check, reason).of(part(log))))
             .toList();
     return Verdict.of(outcomes);
   }

@@ -18,9 +18,8 @@ final class SomeChecks {
   static Settings of(Settings settings, Map<Check, Settings.Level> most) {
     Map<String, Settings.Level> levels = new HashMap<>();
     Checkers.all().forEach(checker -> levels.put(checker.id(), Settings.Level.OFF));
-    most.forEach(
-        (check, level) ->
-            levels.put(check.id(), Collections.max(List.of(level, settings.level(check)))));
+    most.forEach((check, level) ->
+        levels.put(check.id(), Collections.max(List.of(level, settings.level(check)))));
     return settings.withLevels(levels);
   }
 }

@@ -139,10 +139,9 @@ final class WiderRuns {
         narrow.conditions().stream()
             .map(Outcome::check)
             .distinct()
-            .flatMap(
-                check ->
-                    (made.contains(check) || check.equals(PARALLELISM) ? wide : narrow)
-                        .conditions().stream().filter(it -> it.check().equals(check)))
+            .flatMap(check ->
+                (made.contains(check) || check.equals(PARALLELISM) ? wide : narrow)
+                    .conditions().stream().filter(it -> it.check().equals(check)))
             .toList(),
         narrow.notices(),
         narrow.jobs(),
@@ -156,17 +155,16 @@ final class WiderRuns {
         narrow.findings().stream().filter(it -> !blamed.contains(it.check())).toList(),
         narrow.allowed(),
         narrow.conditions().stream()
-            .map(
-                it ->
-                    blamed.contains(it.check()) && it.part() == null
-                        ? Outcome.notRun(
+            .map(it ->
+                blamed.contains(it.check()) && it.part() == null
+                    ? Outcome.notRun(
+                        it.check(),
+                        new Omission(
                             it.check(),
-                            new Omission(
-                                it.check(),
-                                null,
-                                Omission.Cause.INCONCLUSIVE,
-                                "an earlier check failed"))
-                        : it)
+                            null,
+                            Omission.Cause.INCONCLUSIVE,
+                            "an earlier check failed"))
+                    : it)
             .toList(),
         narrow.notices(),
         narrow.jobs(),

@@ -67,11 +67,10 @@ public final class RunningTests implements TestExecutionListener {
     return running.stream()
         .filter(it -> it.holds(test))
         .flatMap(it -> it.identifier().getSource().stream())
-        .flatMap(
-            source ->
-                source instanceof MethodSource method
-                    ? Stream.of(method.getMethodName())
-                    : Stream.empty())
+        .flatMap(source ->
+            source instanceof MethodSource method
+                ? Stream.of(method.getMethodName())
+                : Stream.empty())
         .reduce((outer, inner) -> inner)
         .orElse(test.identifier().getDisplayName());
   }
@@ -97,11 +96,10 @@ public final class RunningTests implements TestExecutionListener {
     List<Running> candidates =
         own()
             .map(List::of)
-            .orElseGet(
-                () ->
-                    running.stream()
-                        .filter(it -> running.stream().filter(it::holds).count() == 1)
-                        .toList());
+            .orElseGet(() ->
+                running.stream()
+                    .filter(it -> running.stream().filter(it::holds).count() == 1)
+                    .toList());
     for (Running candidate : candidates) {
       candidate
           .unchecked()

@@ -35,16 +35,15 @@ public record UncheckedJobs(List<String> reasons, Settings settings) {
     Stream<Finding> missed =
         settings.requiredChecks().stream()
             .sorted()
-            .map(
-                check ->
-                    new Finding(
-                        check,
-                        Severity.ERROR,
-                        null,
-                        1,
-                        "This check is required, and a job went unchecked: "
-                            + reasons.get(0)
-                            + ".\nFix: run the job on the environment that getExecutionEnvironment() gives, or exclude the test."));
+            .map(check ->
+                new Finding(
+                    check,
+                    Severity.ERROR,
+                    null,
+                    1,
+                    "This check is required, and a job went unchecked: "
+                        + reasons.get(0)
+                        + ".\nFix: run the job on the environment that getExecutionEnvironment() gives, or exclude the test."));
     return new Verdict(
         Stream.concat(missed, verdict.findings().stream()).toList(),
         verdict.allowed(),

@@ -38,19 +38,18 @@ public final class Blame {
   public static Finding of(
       Check check, String contrast, ObservedTest test, ConditionOutcome.Broke broke, String fix) {
     return deeperCause(check, contrast, broke)
-        .orElseGet(
-            () -> {
-              Optional<String> changed = firstChange(test, broke);
-              List<String> lines = symptoms(contrast, test, broke);
-              lines.add(
-                  changed
-                      .map(label -> "The first output to change is that of \"" + label + "\".")
-                      .orElse(
-                          "No operator's records changed, so the difference lies in their order or in what a sink did with them."));
-              lines.add("Fix: " + fix);
-              return new Finding(
-                  check, Severity.ERROR, changed.orElse(null), 1, String.join("\n", lines));
-            })
+        .orElseGet(() -> {
+          Optional<String> changed = firstChange(test, broke);
+          List<String> lines = symptoms(contrast, test, broke);
+          lines.add(
+              changed
+                  .map(label -> "The first output to change is that of \"" + label + "\".")
+                  .orElse(
+                      "No operator's records changed, so the difference lies in their order or in what a sink did with them."));
+          lines.add("Fix: " + fix);
+          return new Finding(
+              check, Severity.ERROR, changed.orElse(null), 1, String.join("\n", lines));
+        })
         .shownBy(rerun(test, broke));
   }
 
@@ -62,14 +61,13 @@ public final class Blame {
   static Rerun rerun(FinishedRun run, List<OutputChange> changes) {
     return new Rerun(
         run.observation().jobs().stream()
-            .map(
-                job ->
-                    new Job(
-                        job.name(),
-                        job.inputRecords(),
-                        job.inputDigest(),
-                        job.operators(),
-                        job.evidence().stream().filter(StagedFailure.class::isInstance).toList()))
+            .map(job ->
+                new Job(
+                    job.name(),
+                    job.inputRecords(),
+                    job.inputDigest(),
+                    job.operators(),
+                    job.evidence().stream().filter(StagedFailure.class::isInstance).toList()))
             .toList(),
         changes.stream().map(OutputChange::inDetail).toList(),
         run.passed() ? null : Words.withinReason(run.message()));
@@ -84,14 +82,13 @@ public final class Blame {
             broke.failing().observation().plus(broke.passing().observation()), stored)
         .filter(finding -> stored || check == Check.PARALLELISM)
         .or(() -> newlyLate(broke))
-        .map(
-            cause ->
-                new Finding(
-                    cause.check(),
-                    Severity.ERROR,
-                    cause.operator(),
-                    cause.count(),
-                    contrast + "\n" + cause.message()));
+        .map(cause ->
+            new Finding(
+                cause.check(),
+                Severity.ERROR,
+                cause.operator(),
+                cause.count(),
+                contrast + "\n" + cause.message()));
   }
 
   /** A finding's first lines: the contrast, the failure, and how the job's output changed. */
@@ -124,18 +121,16 @@ public final class Blame {
     // Random ids or the time of day in the input would otherwise put the blame on the source.
     boolean sameInput =
         IntStream.range(0, shared)
-            .filter(
-                i ->
-                    before.get(i).inputs().isEmpty()
-                        && before.get(i).recordsOut() == after.get(i).recordsOut())
+            .filter(i ->
+                before.get(i).inputs().isEmpty()
+                    && before.get(i).recordsOut() == after.get(i).recordsOut())
             .allMatch(i -> before.get(i).outputDigest() == after.get(i).outputDigest());
     boolean byContent = sameInput && hasSteadyOutput(test, broke);
     boolean byCount = hasSteadyInput(test, broke);
     return IntStream.range(0, shared)
-        .filter(
-            i ->
-                (byCount && before.get(i).recordsOut() != after.get(i).recordsOut())
-                    || (byContent && before.get(i).outputDigest() != after.get(i).outputDigest()))
+        .filter(i ->
+            (byCount && before.get(i).recordsOut() != after.get(i).recordsOut())
+                || (byContent && before.get(i).outputDigest() != after.get(i).outputDigest()))
         .mapToObj(i -> before.get(i).label())
         .findFirst();
   }

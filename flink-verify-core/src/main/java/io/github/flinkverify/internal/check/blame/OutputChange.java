@@ -103,14 +103,13 @@ public record OutputChange(
   private static List<SinkInput.Copies> surplus(
       Map<Long, SinkInput.Copies> more, Map<Long, SinkInput.Copies> fewer, LongPredicate among) {
     List<SinkInput.Copies> surplus = new ArrayList<>();
-    more.forEach(
-        (digest, copies) -> {
-          SinkInput.Copies other = fewer.get(digest);
-          long extra = copies.count() - (other == null ? 0 : other.count());
-          if (extra > 0 && among.test(digest)) {
-            surplus.add(new SinkInput.Copies(copies.text(), extra));
-          }
-        });
+    more.forEach((digest, copies) -> {
+      SinkInput.Copies other = fewer.get(digest);
+      long extra = copies.count() - (other == null ? 0 : other.count());
+      if (extra > 0 && among.test(digest)) {
+        surplus.add(new SinkInput.Copies(copies.text(), extra));
+      }
+    });
     return surplus;
   }
 }

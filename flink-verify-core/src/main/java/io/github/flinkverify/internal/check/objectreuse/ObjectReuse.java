@@ -60,14 +60,13 @@ public final class ObjectReuse implements ConditionChecker {
     return !isOn(test)
         ? Optional.empty()
         : test.passesOnlyUnder(id(), OTHER)
-            .map(
-                broke ->
-                    Blame.of(
-                        Check.OBJECT_REUSE,
-                        "The test fails with object reuse on, and passes with it off.",
-                        test,
-                        broke,
-                        FIX + " Or leave object reuse off."));
+            .map(broke ->
+                Blame.of(
+                    Check.OBJECT_REUSE,
+                    "The test fails with object reuse on, and passes with it off.",
+                    test,
+                    broke,
+                    FIX + " Or leave object reuse off."));
   }
 
   private boolean isOn(ObservedTest test) {

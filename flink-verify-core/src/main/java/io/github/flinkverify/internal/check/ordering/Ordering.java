@@ -27,13 +27,12 @@ public final class Ordering implements ConditionChecker {
   @Override
   public Optional<Finding> explainFailure(ObservedTest test) {
     return test.passesOnlyUnder(id(), Condition.PLAIN.with(Condition.Change.UNPACED))
-        .map(
-            broke ->
-                Blame.of(
-                    Check.ORDERING,
-                    "The test fails when its inputs take turns and a watermark follows each record, and passes when they are left to race. Production can have either.",
-                    test,
-                    broke,
-                    FIX));
+        .map(broke ->
+            Blame.of(
+                Check.ORDERING,
+                "The test fails when its inputs take turns and a watermark follows each record, and passes when they are left to race. Production can have either.",
+                test,
+                broke,
+                FIX));
   }
 }

@@ -38,13 +38,12 @@ public final class Parallelism implements ConditionChecker {
       return Optional.empty();
     }
     return test.passesOnlyUnder(id(), Condition.PLAIN.with(Condition.Change.SERIAL))
-        .map(
-            broke ->
-                Blame.of(
-                    Check.PARALLELISM,
-                    "The test fails at parallelism " + test.parallelism() + ", and passes at 1.",
-                    test,
-                    broke,
-                    "key the stream so that related records meet in one instance and stay in order, and keep what they share in keyed state. If only the test expects one order of output, relax that."));
+        .map(broke ->
+            Blame.of(
+                Check.PARALLELISM,
+                "The test fails at parallelism " + test.parallelism() + ", and passes at 1.",
+                test,
+                broke,
+                "key the stream so that related records meet in one instance and stay in order, and keep what they share in keyed state. If only the test expects one order of output, relax that."));
   }
 }

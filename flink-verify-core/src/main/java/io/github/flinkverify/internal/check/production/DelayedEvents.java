@@ -73,17 +73,15 @@ public final class DelayedEvents {
       return Optional.ofNullable(facts.worstDelayMillis()).map(millis -> new Delay(millis, facts));
     }
     return Production.inputsOf(operator, job).stream()
-        .flatMap(
-            input ->
-                arriving(input)
-                    .map(
-                        delay ->
-                            new Delay(
-                                Math.min(
-                                    delay.millis(),
-                                    Objects.requireNonNullElse(allowed(input), Long.MAX_VALUE)),
-                                delay.facts()))
-                    .stream())
+        .flatMap(input ->
+            arriving(input)
+                .map(delay ->
+                    new Delay(
+                        Math.min(
+                            delay.millis(),
+                            Objects.requireNonNullElse(allowed(input), Long.MAX_VALUE)),
+                        delay.facts()))
+                .stream())
         .max(comparingLong(Delay::millis));
   }
 

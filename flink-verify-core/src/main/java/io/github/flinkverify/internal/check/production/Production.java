@@ -41,34 +41,32 @@ public final class Production {
     Map<String, Map<String, String>> byPlace = new TreeMap<>();
     settings
         .options("production")
-        .forEach(
-            (name, value) -> {
-              int fact = name.lastIndexOf('.') + 1;
-              String place = name.substring(0, fact);
-              if (!Facts.NAMES.contains(name.substring(fact))
-                  || !(place.isEmpty() || place.matches("source\\..+\\."))) {
-                throw new SetupException(
-                    Settings.PREFIX
-                        + GROUP
-                        + name
-                        + " is not a fact of production. The facts are "
-                        + String.join(", ", Facts.NAMES)
-                        + ", and source.NAME. goes before one that holds for a single source.");
-              }
-              if (!value.isBlank()) {
-                byPlace
-                    .computeIfAbsent(place, any -> new HashMap<>())
-                    .put(name.substring(fact), value.strip());
-              }
-            });
+        .forEach((name, value) -> {
+          int fact = name.lastIndexOf('.') + 1;
+          String place = name.substring(0, fact);
+          if (!Facts.NAMES.contains(name.substring(fact))
+              || !(place.isEmpty() || place.matches("source\\..+\\."))) {
+            throw new SetupException(
+                Settings.PREFIX
+                    + GROUP
+                    + name
+                    + " is not a fact of production. The facts are "
+                    + String.join(", ", Facts.NAMES)
+                    + ", and source.NAME. goes before one that holds for a single source.");
+          }
+          if (!value.isBlank()) {
+            byPlace
+                .computeIfAbsent(place, any -> new HashMap<>())
+                .put(name.substring(fact), value.strip());
+          }
+        });
     Facts project = Facts.read(GROUP, byPlace.getOrDefault("", Map.of()));
     byPlace.remove("");
     Map<String, Facts> sources = new TreeMap<>();
-    byPlace.forEach(
-        (place, values) ->
-            sources.put(
-                place.substring(SOURCE.length(), place.length() - 1),
-                Facts.read(GROUP + place, values)));
+    byPlace.forEach((place, values) ->
+        sources.put(
+            place.substring(SOURCE.length(), place.length() - 1),
+            Facts.read(GROUP + place, values)));
     requireRateForBudget(project, sources);
     return new Production(project, sources);
   }

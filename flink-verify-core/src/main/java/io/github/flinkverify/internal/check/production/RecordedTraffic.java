@@ -34,14 +34,13 @@ final class RecordedTraffic {
     try (Stream<Long> events =
         RecordingFiles.rows(file)
             .inZone(ZoneOffset.UTC)
-            .map(
-                row -> {
-                  if (keyColumn != null) {
-                    firstRows.putIfAbsent(row.text(keyColumn), rows[0]);
-                  }
-                  rows[0]++;
-                  return RecordingFiles.millis(row, timeColumn);
-                })
+            .map(row -> {
+              if (keyColumn != null) {
+                firstRows.putIfAbsent(row.text(keyColumn), rows[0]);
+              }
+              rows[0]++;
+              return RecordingFiles.millis(row, timeColumn);
+            })
             .read()) {
       events.forEach(all::add);
     }

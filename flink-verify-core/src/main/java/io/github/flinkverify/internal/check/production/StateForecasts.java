@@ -40,15 +40,13 @@ public final class StateForecasts {
     for (Operator operator : job.operators()) {
       production
           .trafficAt(operator, job)
-          .ifPresent(
-              traffic ->
-                  job.evidence().stream()
-                      .filter(
-                          it ->
-                              it instanceof Unreleased state
-                                  && state.operator().equals(operator.label())
-                                  && state.reason() != Unreleased.Reason.RENEWED_TIMEOUT)
-                      .forEach(it -> evidence.add(forecast((Unreleased) it, traffic))));
+          .ifPresent(traffic ->
+              job.evidence().stream()
+                  .filter(it ->
+                      it instanceof Unreleased state
+                          && state.operator().equals(operator.label())
+                          && state.reason() != Unreleased.Reason.RENEWED_TIMEOUT)
+                  .forEach(it -> evidence.add(forecast((Unreleased) it, traffic))));
     }
     production.budgetOf(job).ifPresent(evidence::add);
     return new Job(
@@ -173,25 +171,21 @@ public final class StateForecasts {
     if (total <= budget) {
       return soFar.without(
           operators.stream()
-              .filter(
-                  it ->
-                      it.states().stream()
-                          .anyMatch(
-                              state ->
-                                  forecasts.stream()
-                                          .noneMatch(
-                                              known ->
-                                                  known.operator().equals(it.label())
-                                                      && known.state().equals(state.name()))
-                                      && everHeld(state)))
-              .map(
-                  it ->
-                      Omission.inconclusive(
-                              Check.STATE_GROWTH,
-                              test.settings().depth() == Depth.QUICK
-                                  ? "quick depth forecasts no sizes"
-                                  : "its size in production could not be forecast")
-                          .of("against the budget, for \"" + it.label() + "\""))
+              .filter(it ->
+                  it.states().stream()
+                      .anyMatch(state ->
+                          forecasts.stream()
+                                  .noneMatch(known ->
+                                      known.operator().equals(it.label())
+                                          && known.state().equals(state.name()))
+                              && everHeld(state)))
+              .map(it ->
+                  Omission.inconclusive(
+                          Check.STATE_GROWTH,
+                          test.settings().depth() == Depth.QUICK
+                              ? "quick depth forecasts no sizes"
+                              : "its size in production could not be forecast")
+                      .of("against the budget, for \"" + it.label() + "\""))
               .toList());
     }
     double level = forecasts.stream().mapToDouble(Forecast::bytes).sum();
@@ -236,15 +230,13 @@ public final class StateForecasts {
     return job.evidence().stream()
         .filter(Forecast.class::isInstance)
         .map(Forecast.class::cast)
-        .filter(
-            it ->
-                operators.stream()
-                    .anyMatch(
-                        operator ->
-                            operator.label().equals(it.operator())
-                                && (it.levelsOff()
-                                    || it.keys() > 0
-                                    || bounded.stream().noneMatch(operator::isCalled))))
+        .filter(it ->
+            operators.stream()
+                .anyMatch(operator ->
+                    operator.label().equals(it.operator())
+                        && (it.levelsOff()
+                            || it.keys() > 0
+                            || bounded.stream().noneMatch(operator::isCalled))))
         .sorted(comparing((Forecast it) -> -it.bytesAfter(LONGEST_LOOK)))
         .toList();
   }

@@ -47,56 +47,49 @@ public final class RecoveryFinding {
                     : met)
             + ".";
     return Blame.deeperCause(Check.RECOVERY, contrast, broke)
-        .orElseGet(
-            () -> {
-              List<String> lines = Blame.symptoms(contrast, test, broke);
-              Optional<String> thrower =
-                  failing.evidence(Evidence.Died.class).stream()
-                      .map(Evidence::operator)
-                      .filter(label -> !label.isEmpty())
-                      .findFirst();
-              // A job that died has less output everywhere, which says nothing.
-              Optional<String> changed = threw(broke) ? thrower : Blame.firstChange(test, broke);
+        .orElseGet(() -> {
+          List<String> lines = Blame.symptoms(contrast, test, broke);
+          Optional<String> thrower =
+              failing.evidence(Evidence.Died.class).stream()
+                  .map(Evidence::operator)
+                  .filter(label -> !label.isEmpty())
+                  .findFirst();
+          // A job that died has less output everywhere, which says nothing.
+          Optional<String> changed = threw(broke) ? thrower : Blame.firstChange(test, broke);
+          changed
+              .filter(label -> !threw(broke))
+              .ifPresent(
+                  label -> lines.add("The first output to change is that of \"" + label + "\"."));
+          List<Evidence.UnsavedField> all = failing.evidence(Evidence.UnsavedField.class);
+          List<Evidence.UnsavedField> there =
+              all.stream().filter(it -> changed.map(it.operator()::equals).orElse(true)).toList();
+          boolean atSource =
+              failing.operators().stream()
+                  .anyMatch(it -> it.inputs().isEmpty() && changed.equals(Optional.of(it.label())));
+          List<Evidence.UnsavedField> unsaved = there.isEmpty() && !atSource ? all : there;
+          unsaved.forEach(field -> lines.add(field.describe()));
+          Condition.Crash last = crashes.get(crashes.size() - 1);
+          boolean aborted = last.kind() == Condition.Crash.Kind.ABORTED_CHECKPOINT;
+          lines.add(
+              "Fix: "
+                  + (threw(broke) && !aborted
+                      ? "make the code in this trace work when the job starts again from its checkpoint."
+                      : atSource
+                          ? sourceFix(last)
+                          : !unsaved.isEmpty()
+                              ? "keep what those fields hold in state, or flush it at each checkpoint."
+                              : changed.isPresent() ? operatorFix(last) : sinkFix(last)));
+          String operator =
               changed
-                  .filter(label -> !threw(broke))
-                  .ifPresent(
-                      label ->
-                          lines.add("The first output to change is that of \"" + label + "\"."));
-              List<Evidence.UnsavedField> all = failing.evidence(Evidence.UnsavedField.class);
-              List<Evidence.UnsavedField> there =
-                  all.stream()
-                      .filter(it -> changed.map(it.operator()::equals).orElse(true))
-                      .toList();
-              boolean atSource =
-                  failing.operators().stream()
-                      .anyMatch(
-                          it -> it.inputs().isEmpty() && changed.equals(Optional.of(it.label())));
-              List<Evidence.UnsavedField> unsaved = there.isEmpty() && !atSource ? all : there;
-              unsaved.forEach(field -> lines.add(field.describe()));
-              Condition.Crash last = crashes.get(crashes.size() - 1);
-              boolean aborted = last.kind() == Condition.Crash.Kind.ABORTED_CHECKPOINT;
-              lines.add(
-                  "Fix: "
-                      + (threw(broke) && !aborted
-                          ? "make the code in this trace work when the job starts again from its checkpoint."
-                          : atSource
-                              ? sourceFix(last)
-                              : !unsaved.isEmpty()
-                                  ? "keep what those fields hold in state, or flush it at each checkpoint."
-                                  : changed.isPresent() ? operatorFix(last) : sinkFix(last)));
-              String operator =
-                  changed
-                      .or(() -> unsaved.stream().map(Evidence::operator).findFirst())
-                      .or(
-                          () ->
-                              failing.sinks().stream()
-                                  .filter(SinkInput::usersOwn)
-                                  .map(SinkInput::operator)
-                                  .findFirst())
-                      .orElse(null);
-              return new Finding(
-                  Check.RECOVERY, Severity.ERROR, operator, 1, String.join("\n", lines));
-            })
+                  .or(() -> unsaved.stream().map(Evidence::operator).findFirst())
+                  .or(() ->
+                      failing.sinks().stream()
+                          .filter(SinkInput::usersOwn)
+                          .map(SinkInput::operator)
+                          .findFirst())
+                  .orElse(null);
+          return new Finding(Check.RECOVERY, Severity.ERROR, operator, 1, String.join("\n", lines));
+        })
         .shownBy(Blame.rerun(test, broke));
   }
 
@@ -109,16 +102,15 @@ public final class RecoveryFinding {
     return OutputChange.between(test.observation(), run.observation()).stream()
         .filter(change -> readAll && change.after() < change.before())
         .findFirst()
-        .map(
-            change ->
-                new Finding(
-                    Check.RECOVERY,
-                    Severity.WARNING,
-                    change.operator(),
-                    1,
-                    "After its failures the job read all its input, and the test was still waiting for output at its time limit.\n"
-                        + change.lines().get(0)
-                        + "\nFix: have the test fail when its output does not come, and the check will name the cause."));
+        .map(change ->
+            new Finding(
+                Check.RECOVERY,
+                Severity.WARNING,
+                change.operator(),
+                1,
+                "After its failures the job read all its input, and the test was still waiting for output at its time limit.\n"
+                    + change.lines().get(0)
+                    + "\nFix: have the test fail when its output does not come, and the check will name the cause."));
   }
 
   static int harshness(Condition.Crash crash) {

@@ -49,11 +49,10 @@ public final class Serialization implements Checker {
    */
   public static Optional<Finding> behind(Observation failed, boolean stored) {
     return failed.evidence(Evidence.TypeUse.class).stream()
-        .filter(
-            use ->
-                use.roundTrip() == Evidence.RoundTrip.BROKEN
-                    || (use.roundTrip() == Evidence.RoundTrip.ALTERED
-                        && (use.state() != null) == stored))
+        .filter(use ->
+            use.roundTrip() == Evidence.RoundTrip.BROKEN
+                || (use.roundTrip() == Evidence.RoundTrip.ALTERED
+                    && (use.state() != null) == stored))
         .max(comparing(Evidence.TypeUse::roundTrip))
         .map(Serialization::finding);
   }

@@ -38,9 +38,8 @@ public final class StalledWatermark implements Checker {
                 StalledWatermark::finding))
         .with(
             run.evidence(QuietInput.class).stream()
-                .filter(
-                    quiet ->
-                        stalls.stream().noneMatch(it -> quiet.operator().equals(it.operator())))
+                .filter(quiet ->
+                    stalls.stream().noneMatch(it -> quiet.operator().equals(it.operator())))
                 .map(StalledWatermark::finding)
                 .toList());
   }

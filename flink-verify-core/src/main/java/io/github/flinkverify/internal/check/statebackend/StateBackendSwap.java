@@ -48,14 +48,13 @@ public final class StateBackendSwap implements ConditionChecker {
     return holdsNoKeyedState(test)
         ? Optional.empty()
         : test.passesOnlyUnder(id(), OTHER)
-            .map(
-                broke ->
-                    Blame.of(
-                        Check.STATE_BACKEND,
-                        "The test fails on its own state backend, and passes on the other of the heap and RocksDB.",
-                        test,
-                        broke,
-                        FIX));
+            .map(broke ->
+                Blame.of(
+                    Check.STATE_BACKEND,
+                    "The test fails on its own state backend, and passes on the other of the heap and RocksDB.",
+                    test,
+                    broke,
+                    FIX));
   }
 
   private boolean holdsNoKeyedState(ObservedTest test) {

@@ -42,12 +42,11 @@ final class CheckpointGrowth {
     return test.observation().evidence(Evidence.HoldsConnectorState.class).stream()
         .map(Evidence::operator)
         .filter(operator -> measured(test).noneMatch(it -> it.operator().equals(operator)))
-        .map(
-            operator ->
-                Omission.unsupported(
-                        Check.STATE_GROWTH,
-                        "a connector's state shows only at the checkpoints that recovery takes")
-                    .of("for \"" + operator + "\""))
+        .map(operator ->
+            Omission.unsupported(
+                    Check.STATE_GROWTH,
+                    "a connector's state shows only at the checkpoints that recovery takes")
+                .of("for \"" + operator + "\""))
         .toList();
   }
 
@@ -77,11 +76,10 @@ final class CheckpointGrowth {
             + state.holder()
             + " is larger in each checkpoint, and nothing releases it.\n"
             + state.sizes().stream()
-                .map(
-                    it ->
-                        Words.count(it.size().bytes(), "byte")
-                            + " after "
-                            + Words.count(it.events(), "event"))
+                .map(it ->
+                    Words.count(it.size().bytes(), "byte")
+                        + " after "
+                        + Words.count(it.events(), "event"))
                 .collect(joining(", ", "It took ", ".\n"))
             + (longEnough ? "" : "The input is too short to tell whether it levels off.\n")
             + "Fix: store only what a restore needs, remove entries once they are handled, and replace the stored list in place of adding to it.";

@@ -102,19 +102,18 @@ public final class StateGrowth implements Checker {
               : Optional.of(observed);
       state
           .flatMap(it -> growth(it, bounded))
-          .ifPresent(
-              growth -> {
-                boolean certain =
-                    growth.longEnough() && growth.cause() == Growth.Cause.KEY_FOR_MOST_EVENTS;
-                // The shape of the test's own curve is the last resort, and only an engine that
-                // grows no input has no other.
-                if (certain || !(wasGrown || leftOut)) {
-                  byState.put(
-                      observed.name(), finding(operator, state.get(), growth, growth.longEnough()));
-                } else if (!wasGrown && growth.longEnough()) {
-                  byState.put(observed.name(), finding(operator, state.get(), growth, false));
-                }
-              });
+          .ifPresent(growth -> {
+            boolean certain =
+                growth.longEnough() && growth.cause() == Growth.Cause.KEY_FOR_MOST_EVENTS;
+            // The shape of the test's own curve is the last resort, and only an engine that
+            // grows no input has no other.
+            if (certain || !(wasGrown || leftOut)) {
+              byState.put(
+                  observed.name(), finding(operator, state.get(), growth, growth.longEnough()));
+            } else if (!wasGrown && growth.longEnough()) {
+              byState.put(observed.name(), finding(operator, state.get(), growth, false));
+            }
+          });
     }
     for (GrownState state : grown) {
       // A field that a checkpoint stores is reported as that state.
@@ -122,21 +121,19 @@ public final class StateGrowth implements Checker {
           || grown.stream()
               .noneMatch(it -> it.kind() == StateHistory.Kind.OPERATOR && it.growsWithoutEnd())) {
         EndlessGrowth.finding(state, bounded)
-            .ifPresent(
-                finding ->
-                    byState.merge(
-                        state.state(),
-                        finding,
-                        (own, later) -> own.severity() == Severity.ERROR ? own : later));
+            .ifPresent(finding ->
+                byState.merge(
+                    state.state(),
+                    finding,
+                    (own, later) -> own.severity() == Severity.ERROR ? own : later));
       }
     }
-    byState.replaceAll(
-        (name, finding) ->
-            StateForecasts.restate(
-                finding,
-                name,
-                evidence,
-                grown.stream().anyMatch(it -> it.state().equals(name) && it.farEnough())));
+    byState.replaceAll((name, finding) ->
+        StateForecasts.restate(
+            finding,
+            name,
+            evidence,
+            grown.stream().anyMatch(it -> it.state().equals(name) && it.farEnough())));
     return byState.values();
   }
 
@@ -146,25 +143,24 @@ public final class StateGrowth implements Checker {
     return grown.stream()
         .filter(it -> it.course() == GrownState.Course.SILENCE && it.state().equals(state.name()))
         .findFirst()
-        .map(
-            silence -> {
-              double share =
-                  Math.min(
-                      1,
-                      (double) silence.last().size().entries()
-                          / Math.max(1, silence.curve().get(0).size().entries()));
-              StateHistory.Size left = state.unreleased();
-              return new StateHistory(
-                  state.name(),
-                  state.kind(),
-                  state.retention(),
-                  state.curves(),
-                  new StateHistory.Size(
-                      Math.round(left.keys() * share),
-                      Math.round(left.entries() * share),
-                      Math.round(left.bytes() * share)),
-                  state.remedy());
-            });
+        .map(silence -> {
+          double share =
+              Math.min(
+                  1,
+                  (double) silence.last().size().entries()
+                      / Math.max(1, silence.curve().get(0).size().entries()));
+          StateHistory.Size left = state.unreleased();
+          return new StateHistory(
+              state.name(),
+              state.kind(),
+              state.retention(),
+              state.curves(),
+              new StateHistory.Size(
+                  Math.round(left.keys() * share),
+                  Math.round(left.entries() * share),
+                  Math.round(left.bytes() * share)),
+              state.remedy());
+        });
   }
 
   private static Optional<Growth> growth(StateHistory state, boolean boundedKeys) {

@@ -25,10 +25,9 @@ final class UnreleasedState {
   static List<Finding> over(List<Finding> fromCurves, ObservedTest test) {
     List<Unreleased> known = test.observation().evidence(Unreleased.class);
     List<Finding> findings = new ArrayList<>(fromCurves);
-    findings.removeIf(
-        it ->
-            it.severity() == Severity.WARNING
-                && known.stream().anyMatch(state -> state.operator().equals(it.operator())));
+    findings.removeIf(it ->
+        it.severity() == Severity.WARNING
+            && known.stream().anyMatch(state -> state.operator().equals(it.operator())));
     Set<String> settled = findings.stream().map(Finding::operator).collect(toSet());
     for (Unreleased state : known) {
       List<Evidence> own =

@@ -99,12 +99,11 @@ public final class BaselineFolder {
     Path draft = folder.resolveSibling(folder.getFileName() + DRAFT);
     // A JVM that is told to stop runs its hooks, and so waits here for a commit that has begun.
     Thread finishing =
-        new Thread(
-            () -> {
-              synchronized (this) {
-                Folders.tryToDelete(draft);
-              }
-            });
+        new Thread(() -> {
+          synchronized (this) {
+            Folders.tryToDelete(draft);
+          }
+        });
     Runtime.getRuntime().addShutdownHook(finishing);
     try {
       synchronized (this) {

@@ -104,11 +104,10 @@ public final class Upgrade implements ConditionChecker {
     test.plain();
     return test.obstacle(id())
         .map(Result::notRun)
-        .orElseGet(
-            () ->
-                error(
-                    "The test failed while its state was being stored, and any older baseline is kept.\nFailure: "
-                        + run.summary()));
+        .orElseGet(() ->
+            error(
+                "The test failed while its state was being stored, and any older baseline is kept.\nFailure: "
+                    + run.summary()));
   }
 
   private Result restore(ObservedTest test, Path stored, String storedInput) {
@@ -165,11 +164,10 @@ public final class Upgrade implements ConditionChecker {
             .evidence(Evidence.Mismatch.class)
             .stream()
             .filter(Evidence.Mismatch::fatal)
-            .map(
-                it ->
-                    UpgradeFindings.mismatch(it, Severity.ERROR)
-                        .and(
-                            "It restores on the job's own state backend, and not on the other of the heap and RocksDB."))
+            .map(it ->
+                UpgradeFindings.mismatch(it, Severity.ERROR)
+                    .and(
+                        "It restores on the job's own state backend, and not on the other of the heap and RocksDB."))
             .toList();
     return Optional.of(fatal);
   }
@@ -198,11 +196,10 @@ public final class Upgrade implements ConditionChecker {
                 broke,
                 "keep the meaning of stored state as it was, or run flink-verify:baseline again if the change is intended."))
         : mismatches.stream()
-            .map(
-                it ->
-                    UpgradeFindings.mismatch(it, Severity.ERROR)
-                        .and("The test then fails: " + broke.failing().summary())
-                        .shownBy(Blame.rerun(test, broke)))
+            .map(it ->
+                UpgradeFindings.mismatch(it, Severity.ERROR)
+                    .and("The test then fails: " + broke.failing().summary())
+                    .shownBy(Blame.rerun(test, broke)))
             .toList();
   }
 

@@ -22,7 +22,8 @@ class LateEventsTest {
             """
             21 of 9,600 events arrived after their window had closed, and were dropped.
             Worst: Order[1] at 5,000 ms, when the watermark stood at 11,999 ms.
-            Fix: events ran up to 4,544 ms behind, and the job allows 250 ms. Raise that, or use a side output.""");
+            Fix: events ran up to 4,544 ms behind, and the job allows 250 ms. Raise that, or use a side output.\
+            """);
   }
 
   @Test

@@ -32,13 +32,11 @@ class ShrinkerTest {
               all,
               tried ->
                   needed.stream()
-                      .allMatch(
-                          need ->
-                              tried.stream()
-                                  .anyMatch(
-                                      it ->
-                                          it.position() == need.position()
-                                              && it.distance() >= need.distance())));
+                      .allMatch(need ->
+                          tried.stream()
+                              .anyMatch(it ->
+                                  it.position() == need.position()
+                                      && it.distance() >= need.distance())));
 
       assertThat(least).as("seed " + seed).isEqualTo(needed);
     }

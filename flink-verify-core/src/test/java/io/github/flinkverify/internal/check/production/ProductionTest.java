@@ -58,16 +58,11 @@ class ProductionTest {
             "1,5/s",
             "source.d.worstDelay",
             "99999999999999999 d")
-        .forEach(
-            (name, value) ->
-                assertThatThrownBy(() -> facts(Map.of(name, value)))
-                    .isInstanceOf(SetupException.class)
-                    .hasMessageStartingWith(
-                        "flink-verify.production."
-                            + name
-                            + " is \""
-                            + value
-                            + "\", but must be a "));
+        .forEach((name, value) ->
+            assertThatThrownBy(() -> facts(Map.of(name, value)))
+                .isInstanceOf(SetupException.class)
+                .hasMessageStartingWith(
+                    "flink-verify.production." + name + " is \"" + value + "\", but must be a "));
   }
 
   @Test

@@ -32,11 +32,10 @@ class StateGrowthTest {
     assertThat(
             findings(400, GROWING_LISTS, GROWING_LISTS.apply(400), Retention.UNLIMITED, Set.of()))
         .singleElement()
-        .satisfies(
-            it ->
-                assertThat(it.message())
-                    .contains("\"seen\" grows by 8.0 bytes per event, under the same keys")
-                    .endsWith("Fix: clear it."));
+        .satisfies(it ->
+            assertThat(it.message())
+                .contains("\"seen\" grows by 8.0 bytes per event, under the same keys")
+                .endsWith("Fix: clear it."));
   }
 
   @Test

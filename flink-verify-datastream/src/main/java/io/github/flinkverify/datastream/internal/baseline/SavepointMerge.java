@@ -33,11 +33,10 @@ final class SavepointMerge {
       throws IOException {
     Set<OperatorID> committing =
         plan.nodes().stream()
-            .filter(
-                node ->
-                    RestoreLimits.commits(node)
-                        || plan.nearestUpstream(node, RestoreLimits::commits).stream()
-                            .anyMatch(plan.sinks()::contains))
+            .filter(node ->
+                RestoreLimits.commits(node)
+                    || plan.nearestUpstream(node, RestoreLimits::commits).stream()
+                        .anyMatch(plan.sinks()::contains))
             .map(Node::operatorId)
             .collect(toSet());
     if (committing.isEmpty()) {

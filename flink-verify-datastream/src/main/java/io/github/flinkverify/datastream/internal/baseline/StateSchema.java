@@ -167,22 +167,21 @@ record StateSchema(InputPosition cut, List<Holder> holders, @Nullable String fli
         Map<String, TypeSerializer<Object>> serializers = serializers(today, node);
         holder.types().keySet().stream()
             .filter(name -> !serializers.containsKey(name))
-            .forEach(
-                name ->
-                    found.add(
-                        name.equals(KEY)
-                            ? new Evidence.Mismatch(
-                                holder.label(),
-                                named,
-                                true,
-                                "The operator is no longer keyed.",
-                                "key it as it was.")
-                            : new Evidence.Mismatch(
-                                holder.label(),
-                                name,
-                                false,
-                                "Today's job has no state of that name, so nothing reads it.",
-                                "keep the state's name.")));
+            .forEach(name ->
+                found.add(
+                    name.equals(KEY)
+                        ? new Evidence.Mismatch(
+                            holder.label(),
+                            named,
+                            true,
+                            "The operator is no longer keyed.",
+                            "key it as it was.")
+                        : new Evidence.Mismatch(
+                            holder.label(),
+                            name,
+                            false,
+                            "Today's job has no state of that name, so nothing reads it.",
+                            "keep the state's name.")));
       }
     }
     return found;
@@ -195,13 +194,12 @@ record StateSchema(InputPosition cut, List<Holder> holders, @Nullable String fli
       Node node = holder.in(plan);
       if (node != null) {
         serializers(today, node)
-            .forEach(
-                (name, serializer) -> {
-                  byte[] stored = holder.types().get(name);
-                  if (stored != null) {
-                    changes.add(TypeChange.of(node, name, stored, serializer, loader, flink));
-                  }
-                });
+            .forEach((name, serializer) -> {
+              byte[] stored = holder.types().get(name);
+              if (stored != null) {
+                changes.add(TypeChange.of(node, name, stored, serializer, loader, flink));
+              }
+            });
       }
     }
     return changes;

@@ -194,30 +194,28 @@ public final class StoredState implements PlannedFailure, InstanceListener {
       return;
     }
     Map<List<String>, List<Long>> restored = digests();
-    built.forEach(
-        (state, digests) -> {
-          List<Long> other = restored.get(state);
-          // A state that the baseline does not have is new, and starts empty.
-          if (other != null && !other.equals(digests) && !other.equals(List.of(0L, 0L))) {
-            boolean sameKeys = other.get(0).equals(digests.get(0));
-            Optional<TypeChange> change =
-                requireNonNull(changes).stream()
-                    .filter(
-                        it ->
-                            Labels.means(it.operator().label(), state.get(0))
-                                && state.get(1).equals(it.state()))
-                    .findFirst();
-            probe.report(
-                sameKeys && change.isPresent()
-                    ? change.get().otherValues()
-                    : new Evidence.Mismatch(
-                        state.get(0),
-                        state.get(1),
-                        false,
-                        "It is stored under other keys than today's job uses.",
-                        "keep the key as it was, or migrate the state."));
-          }
-        });
+    built.forEach((state, digests) -> {
+      List<Long> other = restored.get(state);
+      // A state that the baseline does not have is new, and starts empty.
+      if (other != null && !other.equals(digests) && !other.equals(List.of(0L, 0L))) {
+        boolean sameKeys = other.get(0).equals(digests.get(0));
+        Optional<TypeChange> change =
+            requireNonNull(changes).stream()
+                .filter(it ->
+                    Labels.means(it.operator().label(), state.get(0))
+                        && state.get(1).equals(it.state()))
+                .findFirst();
+        probe.report(
+            sameKeys && change.isPresent()
+                ? change.get().otherValues()
+                : new Evidence.Mismatch(
+                    state.get(0),
+                    state.get(1),
+                    false,
+                    "It is stored under other keys than today's job uses.",
+                    "keep the key as it was, or migrate the state."));
+      }
+    });
   }
 
   /**
@@ -319,10 +317,9 @@ public final class StoredState implements PlannedFailure, InstanceListener {
               state
                   .entries()
                   .get()
-                  .mapToLong(
-                      entry ->
-                          UserValues.digest(
-                              Arrays.asList(entry.key(), asRestored(serializer, entry.value()))))
+                  .mapToLong(entry ->
+                      UserValues.digest(
+                          Arrays.asList(entry.key(), asRestored(serializer, entry.value()))))
                   .sum();
           digests.merge(
               List.of(node.label(), state.name()),

@@ -140,9 +140,8 @@ record TypeChange(
             today.keySet().stream().filter(name -> !old.containsKey(name)), "is new", "are new")
         + sentence(
             old.keySet().stream()
-                .filter(
-                    name ->
-                        today.containsKey(name) && !Objects.equals(old.get(name), today.get(name))),
+                .filter(name ->
+                    today.containsKey(name) && !Objects.equals(old.get(name), today.get(name))),
             "has another type",
             "have other types");
   }

@@ -144,17 +144,14 @@ public final class GraphReview {
         origins.stream()
             .filter(origin -> none || (makesNoWatermarks(origin) && isEndless(origin)))
             .findFirst()
-            .ifPresent(
-                origin ->
-                    found.add(
-                        new Setup(
-                            names.label(node), Setup.Kind.NO_WATERMARKS, names.label(origin))));
+            .ifPresent(origin ->
+                found.add(
+                    new Setup(names.label(node), Setup.Kind.NO_WATERMARKS, names.label(origin))));
         if (deployed && origins.size() > 1) {
           origins.stream()
               .filter(origin -> isEndless(origin) && cannotIdle(origin))
-              .forEach(
-                  origin ->
-                      found.add(new Evidence.NoIdleness(names.label(node), names.label(origin))));
+              .forEach(origin ->
+                  found.add(new Evidence.NoIdleness(names.label(node), names.label(origin))));
         }
       }
     }
@@ -205,12 +202,11 @@ public final class GraphReview {
             : nearest(origin, it -> it.getInEdges().isEmpty()))
         .stream()
             .map(node -> Graphs.source(factory(node)))
-            .anyMatch(
-                source ->
-                    source instanceof Source<?, ?, ?> declared
-                        ? declared.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED
-                            || (deployed && Sequences.isEndless(source))
-                        : deployed && source != null && !Graphs.isInMemory(source));
+            .anyMatch(source ->
+                source instanceof Source<?, ?, ?> declared
+                    ? declared.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED
+                        || (deployed && Sequences.isEndless(source))
+                    : deployed && source != null && !Graphs.isInMemory(source));
   }
 
   /** The nearest operators of a kind on each path that leads to one. */

@@ -57,9 +57,8 @@ public final class CarriedCounters implements InstanceListener {
       if (earlier.subtask() % parallelism == instance.subtask()) {
         atCheckpoint
             .getOrDefault(earlier, Map.of())
-            .forEach(
-                (name, count) ->
-                    Optional.ofNullable(own.get(name)).ifPresent(counter -> counter.inc(count)));
+            .forEach((name, count) ->
+                Optional.ofNullable(own.get(name)).ifPresent(counter -> counter.inc(count)));
       }
     }
   }

@@ -101,26 +101,24 @@ final class ConnectorStateSizes implements InstanceListener {
 
   /** Reports the sizes, once the job has ended. */
   void report(boolean finished) {
-    sizes.forEach(
-        (node, samples) -> {
-          long left =
-              job.instances(node).stream()
-                  .mapToLong(instance -> heldAtEnd.getOrDefault(instance, 0L))
-                  .sum();
-          // Only the end of its input shows whether a sink's collection is a buffer.
-          boolean emptied = buffering.contains(node) && (left == 0 || !finished);
-          job.report(
-              new Evidence.CheckpointSizes(
-                  node.label(),
-                  node.isSource() ? "readers" : "writers",
-                  !node.isSource(),
-                  List.copyOf(samples.values()),
-                  emptied));
-        });
-    enumerators.forEach(
-        (node, samples) ->
-            job.report(
-                new Evidence.CheckpointSizes(node.label(), "enumerator", false, samples, false)));
+    sizes.forEach((node, samples) -> {
+      long left =
+          job.instances(node).stream()
+              .mapToLong(instance -> heldAtEnd.getOrDefault(instance, 0L))
+              .sum();
+      // Only the end of its input shows whether a sink's collection is a buffer.
+      boolean emptied = buffering.contains(node) && (left == 0 || !finished);
+      job.report(
+          new Evidence.CheckpointSizes(
+              node.label(),
+              node.isSource() ? "readers" : "writers",
+              !node.isSource(),
+              List.copyOf(samples.values()),
+              emptied));
+    });
+    enumerators.forEach((node, samples) ->
+        job.report(
+            new Evidence.CheckpointSizes(node.label(), "enumerator", false, samples, false)));
   }
 
   // What a committing sink stores waits for the notifications that a failure withholds.

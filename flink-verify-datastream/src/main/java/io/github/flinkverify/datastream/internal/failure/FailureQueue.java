@@ -67,11 +67,9 @@ public final class FailureQueue {
   /** Lists the failures that a job which has ended never met. */
   public void close() {
     if (job.failure() == null) {
-      pending.forEach(
-          it ->
-              job.probe()
-                  .report(
-                      it.missed("the test was done with the job before it had read enough input")));
+      pending.forEach(it ->
+          job.probe()
+              .report(it.missed("the test was done with the job before it had read enough input")));
     }
     pending.clear();
     all.forEach(PlannedFailure::jobEnded);

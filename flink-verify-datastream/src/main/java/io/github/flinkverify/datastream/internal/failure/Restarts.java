@@ -186,11 +186,10 @@ public final class Restarts {
           flushed.add(
               instance
                   .task()
-                  .ask(
-                      () -> {
-                        writer.flush(false);
-                        return writer;
-                      }));
+                  .ask(() -> {
+                    writer.flush(false);
+                    return writer;
+                  }));
         }
       }
     }

@@ -59,19 +59,17 @@ public final class RestoreLimits {
               : "the job starts from a savepoint of the test's");
     }
     return plan.nodes().stream()
-        .filter(
-            node ->
-                node.role() == Node.Role.SOURCE_FUNCTION
-                    && node.parallelism() > 1
-                    && SourceFunctions.readsInputFormat(node.source()))
+        .filter(node ->
+            node.role() == Node.Role.SOURCE_FUNCTION
+                && node.parallelism() > 1
+                && SourceFunctions.readsInputFormat(node.source()))
         .findFirst()
-        .map(
-            node ->
-                noRestore(
-                    Omission.Cause.UNSUPPORTED,
-                    "the input format of \""
-                        + node.label()
-                        + "\" stores no position, and its instances race for splits"))
+        .map(node ->
+            noRestore(
+                Omission.Cause.UNSUPPORTED,
+                "the input format of \""
+                    + node.label()
+                    + "\" stores no position, and its instances race for splits"))
         .orElse(List.of());
   }
 
@@ -106,11 +104,10 @@ public final class RestoreLimits {
   public List<Node> actingOnCheckpoints() {
     return plan.nodes().stream()
         .filter(node -> !node.isSource() && node.runsUsersCode())
-        .filter(
-            node -> {
-              Object code = Graphs.sink(node.factory());
-              return code == null || code instanceof CheckpointListener || commits(node);
-            })
+        .filter(node -> {
+          Object code = Graphs.sink(node.factory());
+          return code == null || code instanceof CheckpointListener || commits(node);
+        })
         .toList();
   }
 

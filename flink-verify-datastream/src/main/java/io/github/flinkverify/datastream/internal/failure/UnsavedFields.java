@@ -52,17 +52,14 @@ final class UnsavedFields implements InstanceListener {
       for (Node node : job.plan().nodes()) {
         List<OperatorProbe> restored = deployments.get(i).instances(node);
         changed(deployments.get(i - 1).instances(node))
-            .forEach(
-                (field, first) -> {
-                  if (!restored.isEmpty()
-                      && restored.stream()
-                          .allMatch(
-                              instance ->
-                                  first.contains(
-                                      atOpen.getOrDefault(instance, Map.of()).get(field)))) {
-                    job.report(new Evidence.UnsavedField(node.label(), field));
-                  }
-                });
+            .forEach((field, first) -> {
+              if (!restored.isEmpty()
+                  && restored.stream()
+                      .allMatch(instance ->
+                          first.contains(atOpen.getOrDefault(instance, Map.of()).get(field)))) {
+                job.report(new Evidence.UnsavedField(node.label(), field));
+              }
+            });
       }
     }
   }
@@ -72,13 +69,12 @@ final class UnsavedFields implements InstanceListener {
     for (OperatorProbe instance : instances) {
       atCheckpoint
           .getOrDefault(instance, Map.of())
-          .forEach(
-              (field, digest) -> {
-                Long initial = atOpen.getOrDefault(instance, Map.of()).get(field);
-                if (initial != null && !initial.equals(digest)) {
-                  first.computeIfAbsent(field, any -> new HashSet<>()).add(initial);
-                }
-              });
+          .forEach((field, digest) -> {
+            Long initial = atOpen.getOrDefault(instance, Map.of()).get(field);
+            if (initial != null && !initial.equals(digest)) {
+              first.computeIfAbsent(field, any -> new HashSet<>()).add(initial);
+            }
+          });
     }
     return first;
   }
@@ -93,20 +89,19 @@ final class UnsavedFields implements InstanceListener {
     Object code = wanted ? Operators.userCode(instance.operator()) : null;
     Map<String, Long> digests = new TreeMap<>();
     (code == null ? Map.<String, @Nullable Object>of() : UserValues.ownFields(code))
-        .forEach(
-            (name, value) -> {
-              try {
-                if (!(UserValues.isRuntimeHandle(value)
-                    || value instanceof Metric
-                    || value instanceof Accumulator
-                    || value instanceof AutoCloseable
-                    || value instanceof Executor)) {
-                  digests.put(name, UserValues.digest(value));
-                }
-              } catch (RuntimeException e) {
-                // Another thread of the function's is changing it, so it cannot be compared.
-              }
-            });
+        .forEach((name, value) -> {
+          try {
+            if (!(UserValues.isRuntimeHandle(value)
+                || value instanceof Metric
+                || value instanceof Accumulator
+                || value instanceof AutoCloseable
+                || value instanceof Executor)) {
+              digests.put(name, UserValues.digest(value));
+            }
+          } catch (RuntimeException e) {
+            // Another thread of the function's is changing it, so it cannot be compared.
+          }
+        });
     return digests;
   }
 }

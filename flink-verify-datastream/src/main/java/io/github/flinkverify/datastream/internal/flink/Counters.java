@@ -22,13 +22,12 @@ public final class Counters {
   public static Map<String, Counter> of(StreamOperator<?> operator) {
     Map<String, Counter> counters = new HashMap<>();
     all(operator)
-        .forEach(
-            (path, metric) -> {
-              if (metric instanceof Counter counter
-                  && (path.contains(".") || !FLINKS_OWN.matcher(path).matches())) {
-                counters.put(path, counter);
-              }
-            });
+        .forEach((path, metric) -> {
+          if (metric instanceof Counter counter
+              && (path.contains(".") || !FLINKS_OWN.matcher(path).matches())) {
+            counters.put(path, counter);
+          }
+        });
     return counters;
   }
 

@@ -105,12 +105,11 @@ public final class ForStTables {
     if (backend != null && BACKEND.isInstance(backend)) {
       TABLES
           .get(backend)
-          .forEach(
-              (name, table) -> {
-                if (KEYED_STATE.isInstance(DESCRIPTION.get(table))) {
-                  tables.put(name, new Table(backend, table));
-                }
-              });
+          .forEach((name, table) -> {
+            if (KEYED_STATE.isInstance(DESCRIPTION.get(table))) {
+              tables.put(name, new Table(backend, table));
+            }
+          });
     }
     return tables;
   }

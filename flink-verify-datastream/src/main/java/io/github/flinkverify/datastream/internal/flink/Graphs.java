@@ -187,11 +187,10 @@ public final class Graphs {
   // Connectors such as Kafka's and JDBC's have one class for every guarantee.
   private static boolean promisesLess(Object sink) {
     return UserFields.ofObject(sink).stream()
-        .anyMatch(
-            field ->
-                field.type().getSimpleName().equals("DeliveryGuarantee")
-                    && field.value() instanceof Enum<?> guarantee
-                    && Set.of("NONE", "AT_LEAST_ONCE").contains(guarantee.name()));
+        .anyMatch(field ->
+            field.type().getSimpleName().equals("DeliveryGuarantee")
+                && field.value() instanceof Enum<?> guarantee
+                && Set.of("NONE", "AT_LEAST_ONCE").contains(guarantee.name()));
   }
 
   /** Whether a sink's writers put state into checkpoints. */

@@ -151,15 +151,13 @@ public final class OperatorKinds {
   /** Whether an operator's class has code of its own for watermarks or for snapshots. */
   public static boolean handlesTimeOrSnapshots(Object operator) {
     return Stream.of(operator.getClass().getMethods())
-        .filter(
-            method ->
-                method.getName().startsWith("processWatermark")
-                    || method.getName().equals("snapshotState"))
+        .filter(method ->
+            method.getName().startsWith("processWatermark")
+                || method.getName().equals("snapshotState"))
         .map(Method::getDeclaringClass)
-        .anyMatch(
-            type ->
-                !type.isInterface()
-                    && !(FlinkJars.contain(type) && Modifier.isAbstract(type.getModifiers())));
+        .anyMatch(type ->
+            !type.isInterface()
+                && !(FlinkJars.contain(type) && Modifier.isAbstract(type.getModifiers())));
   }
 
   private static FlinkClass tableFiles(String name) {

@@ -47,13 +47,12 @@ public final class StoredTypes {
     if (pojo != null) {
       FIELDS
           .get(pojo)
-          .forEach(
-              (name, field, inner) -> {
-                fields.put(path + name, inner == null ? Void.class : inner.getClass());
-                if (inner != null) {
-                  collect(inner, path + name + ".", fields);
-                }
-              });
+          .forEach((name, field, inner) -> {
+            fields.put(path + name, inner == null ? Void.class : inner.getClass());
+            if (inner != null) {
+              collect(inner, path + name + ".", fields);
+            }
+          });
     } else if (type instanceof CompositeTypeSerializerSnapshot<?, ?> composite) {
       Stream.of(composite.getNestedSerializerSnapshots())
           .forEach(inner -> collect(inner, path, fields));

@@ -22,13 +22,12 @@ public final class TaskFailures {
     Task container = TASK.get(task.getEnvironment());
     container
         .getTerminationFuture()
-        .thenAccept(
-            state -> {
-              Throwable cause = container.getFailureCause();
-              if (state == ExecutionState.FAILED && cause != null) {
-                listener.accept(cause);
-              }
-            });
+        .thenAccept(state -> {
+          Throwable cause = container.getFailureCause();
+          if (state == ExecutionState.FAILED && cause != null) {
+            listener.accept(cause);
+          }
+        });
   }
 
   /** Intercepts the task's snapshots, and the news that a checkpoint has completed. */

@@ -72,11 +72,10 @@ final class GraphSurvey {
         if (input < inputs.length && inputs[input] != null) {
           Serializers.genericTypes(inputs[input]).stream()
               .filter(type -> !FlinkJars.contain(type))
-              .forEach(
-                  type ->
-                      evidence.add(
-                          new Evidence.TypeUse(
-                              label, type.getName(), null, Evidence.RoundTrip.GENERIC, "")));
+              .forEach(type ->
+                  evidence.add(
+                      new Evidence.TypeUse(
+                          label, type.getName(), null, Evidence.RoundTrip.GENERIC, "")));
         }
       }
       unstableKey(node, label, settings).ifPresent(evidence::add);
@@ -104,19 +103,17 @@ final class GraphSurvey {
   static List<Evidence> hiddenByReplacing(StreamGraph graph, Job seen) {
     List<String> ends =
         Graphs.nodes(graph).stream()
-            .filter(
-                node ->
-                    node.getInEdges().isEmpty()
-                        || Graphs.commits(Graphs.sink(factory(node)))
-                        || node.getOutEdges().isEmpty())
+            .filter(node ->
+                node.getInEdges().isEmpty()
+                    || Graphs.commits(Graphs.sink(factory(node)))
+                    || node.getOutEdges().isEmpty())
             .map(new OperatorNames(graph)::label)
             .toList();
     return seen.evidence().stream()
-        .filter(
-            it ->
-                it instanceof Setup
-                    || it instanceof Evidence.NoIdleness
-                    || (it instanceof Evidence.NoUid && ends.contains(it.operator())))
+        .filter(it ->
+            it instanceof Setup
+                || it instanceof Evidence.NoIdleness
+                || (it instanceof Evidence.NoUid && ends.contains(it.operator())))
         .toList();
   }
 

@@ -54,11 +54,10 @@ record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> 
     Method method = mainOf(main);
     requireInReach(main);
     List<StreamGraph> submitted = new CopyOnWriteArrayList<>();
-    run.beforeStart(
-        graph -> {
-          submitted.add(graph);
-          throw new Submitted();
-        });
+    run.beforeStart(graph -> {
+      submitted.add(graph);
+      throw new Submitted();
+    });
     try {
       builder.load(() -> call(method, request.arguments()));
     } catch (Submitted | Exception e) {
@@ -84,11 +83,10 @@ record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> 
         .sorted(
             Comparator.<Transformation<?>, Boolean>comparing(step -> step.getUid() == null)
                 .thenComparing(Transformation::getId))
-        .map(
-            step ->
-                new End(
-                    Objects.requireNonNullElse(step.getUid(), step.getName()),
-                    carrier.apply(step).getOutputType().getTypeClass()))
+        .map(step ->
+            new End(
+                Objects.requireNonNullElse(step.getUid(), step.getName()),
+                carrier.apply(step).getOutputType().getTypeClass()))
         .toList();
   }
 
@@ -109,11 +107,10 @@ record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> 
   private static Method mainOf(Class<?> type) {
     Method main =
         Stream.of(type.getMethods())
-            .filter(
-                it ->
-                    it.getName().equals("main")
-                        && Modifier.isStatic(it.getModifiers())
-                        && List.of(it.getParameterTypes()).equals(List.of(String[].class)))
+            .filter(it ->
+                it.getName().equals("main")
+                    && Modifier.isStatic(it.getModifiers())
+                    && List.of(it.getParameterTypes()).equals(List.of(String[].class)))
             .findFirst()
             .orElseThrow(
                 () -> new SetupException(type.getName() + " has no public static main(String[])."));
@@ -123,16 +120,15 @@ record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> 
 
   private static void requireInReach(Class<?> main) {
     Calls calls = Calls.from(main);
-    OUT_OF_REACH.forEach(
-        (environment, methods) -> {
-          if (methods.stream().anyMatch(method -> calls.includeOf(environment, method))) {
-            throw new SetupException(
-                main.getName()
-                    + " makes its own "
-                    + environment
-                    + ", whose job could not be kept from running. Only a job on StreamExecutionEnvironment.getExecutionEnvironment() can be inspected.");
-          }
-        });
+    OUT_OF_REACH.forEach((environment, methods) -> {
+      if (methods.stream().anyMatch(method -> calls.includeOf(environment, method))) {
+        throw new SetupException(
+            main.getName()
+                + " makes its own "
+                + environment
+                + ", whose job could not be kept from running. Only a job on StreamExecutionEnvironment.getExecutionEnvironment() can be inspected.");
+      }
+    });
   }
 
   private static void call(Method main, List<String> arguments) throws Exception {

@@ -161,11 +161,10 @@ final class RecordedInput<T> implements AutoCloseable {
     return factories.stream().anyMatch(Operators::waitsForWatermarks)
         && factories.stream()
             .map(Graphs::strategy)
-            .allMatch(
-                strategy ->
-                    strategy == null
-                        || strategy.createTimestampAssigner(UnregisteredMetricsGroup::new)
-                            instanceof RecordTimestampAssigner);
+            .allMatch(strategy ->
+                strategy == null
+                    || strategy.createTimestampAssigner(UnregisteredMetricsGroup::new)
+                        instanceof RecordTimestampAssigner);
   }
 
   // A source of text leaves the parsing to the job.
@@ -187,11 +186,9 @@ final class RecordedInput<T> implements AutoCloseable {
           .map(line -> new Event<>(type.cast(line), null));
     }
     return RecordingFiles.rows(file)
-        .map(
-            row ->
-                new Event<>(
-                    row.as(type),
-                    timeColumn == null ? null : RecordingFiles.millis(row, timeColumn)))
+        .map(row ->
+            new Event<>(
+                row.as(type), timeColumn == null ? null : RecordingFiles.millis(row, timeColumn)))
         .read();
   }
 

@@ -111,11 +111,10 @@ public final class LeakWatch implements InstanceListener {
           open.add(owner);
         }
       }
-      open.forEach(
-          resource ->
-              holders
-                  .computeIfAbsent(resource, any -> new HashSet<>())
-                  .add(instance.task().deployment()));
+      open.forEach(resource ->
+          holders
+              .computeIfAbsent(resource, any -> new HashSet<>())
+              .add(instance.task().deployment()));
       if (abandoned.test(instance)) {
         unclosed.add(instance.task().deployment());
       }
@@ -168,12 +167,11 @@ public final class LeakWatch implements InstanceListener {
       // One that has woken twice since its function closed has had the chance to notice.
       waits
           .entrySet()
-          .removeIf(
-              it ->
-                  !it.getKey().isAlive()
-                      || timesWaited(it.getKey()) >= it.getValue() + 2
-                      || (it.getKey().getState() == Thread.State.WAITING
-                          && !it.getKey().isInterrupted()));
+          .removeIf(it ->
+              !it.getKey().isAlive()
+                  || timesWaited(it.getKey()) >= it.getValue() + 2
+                  || (it.getKey().getState() == Thread.State.WAITING
+                      && !it.getKey().isInterrupted()));
     }
     resources.removeIf(it -> it instanceof Thread thread && !thread.isAlive());
     return waits.isEmpty();

@@ -52,14 +52,12 @@ final class ThreadOrigins extends InheritableThreadLocal<ThreadOrigins.Origin> {
   protected Origin childValue(Origin parent) {
     List<Class<?>> callers =
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(
-                frames ->
-                    frames
-                        .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
-                        .filter(
-                            type -> type.getClassLoader() != null && type != ThreadOrigins.class)
-                        .limit(CALLERS_KEPT)
-                        .toList());
+            .walk(frames ->
+                frames
+                    .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                    .filter(type -> type.getClassLoader() != null && type != ThreadOrigins.class)
+                    .limit(CALLERS_KEPT)
+                    .toList());
     return new Origin(parent.task(), callers);
   }
 }

@@ -70,11 +70,10 @@ public final class JobPlan {
     // A source is paced on its task's thread, which must then not serve an operator's other inputs.
     stream.getStreamNodes().stream()
         .map(StreamNode::getOperatorFactory)
-        .filter(
-            factory ->
-                factory != null
-                    && factory.getChainingStrategy() == ChainingStrategy.HEAD_WITH_SOURCES
-                    && stream.getJobType() != JobType.BATCH)
+        .filter(factory ->
+            factory != null
+                && factory.getChainingStrategy() == ChainingStrategy.HEAD_WITH_SOURCES
+                && stream.getJobType() != JobType.BATCH)
         .forEach(factory -> factory.setChainingStrategy(ChainingStrategy.HEAD));
     graph = stream.getJobGraph(loader, new JobID());
     ownSavepoint = graph.getSavepointRestoreSettings().restoreSavepoint();
@@ -101,13 +100,12 @@ public final class JobPlan {
         .forEach(id -> add(stream, id, vertices, operatorIds, loader));
     sinks =
         nodes.stream()
-            .filter(
-                node ->
-                    isSink(node)
-                        && !node.isSource()
-                        && nearestUpstream(
-                                node, it -> it.factory() instanceof SinkWriterOperatorFactory)
-                            .isEmpty())
+            .filter(node ->
+                isSink(node)
+                    && !node.isSource()
+                    && nearestUpstream(
+                            node, it -> it.factory() instanceof SinkWriterOperatorFactory)
+                        .isEmpty())
             .toList();
   }
 
@@ -157,10 +155,9 @@ public final class JobPlan {
                 .map(tag -> tag.getId())
                 .collect(Collectors.toSet()),
             node.getOutEdges().stream()
-                .anyMatch(
-                    edge ->
-                        edge.getOutputTag() == null
-                            && !vertex.equals(vertices.get(edge.getTargetId()))));
+                .anyMatch(edge ->
+                    edge.getOutputTag() == null
+                        && !vertex.equals(vertices.get(edge.getTargetId()))));
     nodes.add(planned);
     byStreamId.put(id, planned);
     byUid.put(node.getTransformationUID(), planned.operatorId());
@@ -253,11 +250,10 @@ public final class JobPlan {
   /** The assigners that replace an origin's watermarks. */
   public List<Node> assignersBehind(Node origin) {
     return nodes.stream()
-        .filter(
-            node ->
-                node.role() == Node.Role.ASSIGNER
-                    && nearestUpstream(node, Node::isOrigin).stream()
-                        .anyMatch(it -> it.index() == origin.index()))
+        .filter(node ->
+            node.role() == Node.Role.ASSIGNER
+                && nearestUpstream(node, Node::isOrigin).stream()
+                    .anyMatch(it -> it.index() == origin.index()))
         .toList();
   }
 

@@ -67,12 +67,11 @@ public final class Layout {
   /** The operators that have no parallelism of their own, and are tied to one that does. */
   public List<Node> heldBack() {
     return plan.nodes().stream()
-        .filter(
-            node ->
-                parallelism(node) != jobParallelism
-                    && node.parallelism() == plan.parallelism()
-                    && !node.vertex().isParallelismConfigured()
-                    && node.vertex().getInputs().stream().anyMatch(edge -> !edge.isForward()))
+        .filter(node ->
+            parallelism(node) != jobParallelism
+                && node.parallelism() == plan.parallelism()
+                && !node.vertex().isParallelismConfigured()
+                && node.vertex().getInputs().stream().anyMatch(edge -> !edge.isForward()))
         .toList();
   }
 
@@ -94,12 +93,11 @@ public final class Layout {
   public int slots() {
     Map<Object, Integer> groups = new HashMap<>();
     plan.nodes()
-        .forEach(
-            node ->
-                groups.merge(
-                    node.vertex().getSlotSharingGroup().getSlotSharingGroupId(),
-                    parallelism(node),
-                    Math::max));
+        .forEach(node ->
+            groups.merge(
+                node.vertex().getSlotSharingGroup().getSlotSharingGroupId(),
+                parallelism(node),
+                Math::max));
     return plan.isBatch() ? 1 : groups.values().stream().mapToInt(Integer::intValue).sum();
   }
 

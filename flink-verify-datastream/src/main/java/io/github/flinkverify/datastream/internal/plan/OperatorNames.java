@@ -22,12 +22,11 @@ public final class OperatorNames {
         .filter(node -> node.getTransformationUID() == null)
         .sorted(Comparator.comparingInt(StreamNode::getId))
         .collect(groupingBy(StreamNode::getOperatorName))
-        .forEach(
-            (name, alike) -> {
-              for (int i = 0; alike.size() > 1 && i < alike.size(); i++) {
-                numbered.put(alike.get(i).getId(), Labels.numbered(name, i + 1));
-              }
-            });
+        .forEach((name, alike) -> {
+          for (int i = 0; alike.size() > 1 && i < alike.size(); i++) {
+            numbered.put(alike.get(i).getId(), Labels.numbered(name, i + 1));
+          }
+        });
   }
 
   public String of(StreamNode node) {

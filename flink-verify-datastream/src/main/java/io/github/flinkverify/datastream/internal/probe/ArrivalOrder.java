@@ -45,13 +45,12 @@ final class ArrivalOrder {
         && plan.isBounded()
         && !(cutsBetweenSources && hadStragglers(deployment.job().request().observed()))
         && plan.nodes().stream()
-            .allMatch(
-                node ->
-                    node.role() == Node.Role.ASSIGNER
-                        ? sources.stream().anyMatch(it -> it.vertex().equals(node.vertex()))
-                        : !plan.isTimed(node)
-                            || isIndifferent(
-                                deployment.instances(node).get(0).operator(), sources.size()));
+            .allMatch(node ->
+                node.role() == Node.Role.ASSIGNER
+                    ? sources.stream().anyMatch(it -> it.vertex().equals(node.vertex()))
+                    : !plan.isTimed(node)
+                        || isIndifferent(
+                            deployment.instances(node).get(0).operator(), sources.size()));
   }
 
   private static boolean isIndifferent(Object operator, int sources) {

@@ -94,12 +94,11 @@ public final class JobObserver {
     Lateness.Terms terms = lateTerms(job, node);
     List<List<StateSampler>> samplers =
         job.deployments().stream()
-            .map(
-                deployment ->
-                    deployment.instances(node).stream()
-                        .map(OperatorProbe::sampler)
-                        .filter(Objects::nonNull)
-                        .toList())
+            .map(deployment ->
+                deployment.instances(node).stream()
+                    .map(OperatorProbe::sampler)
+                    .filter(Objects::nonNull)
+                    .toList())
             .toList();
     return new Operator(
         Integer.toString(node.index()),
@@ -118,12 +117,11 @@ public final class JobObserver {
   private static List<String> examinedFor(JobProbe job, Node node) {
     List<OperatorProbe> instances = job.instances(node);
     return Stream.of(Check.values())
-        .filter(
-            check ->
-                !instances.isEmpty()
-                    && (check == Check.OBJECT_REUSE
-                        ? !ChainedRecords.mayBeShared(job, node)
-                        : instances.stream().allMatch(it -> it.examination().isComplete(check))))
+        .filter(check ->
+            !instances.isEmpty()
+                && (check == Check.OBJECT_REUSE
+                    ? !ChainedRecords.mayBeShared(job, node)
+                    : instances.stream().allMatch(it -> it.examination().isComplete(check))))
         .map(Check::id)
         .toList();
   }

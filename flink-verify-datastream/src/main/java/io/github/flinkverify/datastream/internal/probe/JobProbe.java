@@ -129,9 +129,8 @@ public final class JobProbe {
   /** Whether a type has been seen not to survive serialization. */
   public boolean hasBrokenType() {
     return List.copyOf(evidence).stream()
-        .anyMatch(
-            it ->
-                it instanceof Evidence.TypeUse use && use.roundTrip() == Evidence.RoundTrip.BROKEN);
+        .anyMatch(it ->
+            it instanceof Evidence.TypeUse use && use.roundTrip() == Evidence.RoundTrip.BROKEN);
   }
 
   /** Drops the processing-time timers of a deployment that has crashed. */

@@ -100,11 +100,10 @@ public final class OperatorProbe {
     // A chain is made from its end, so the operators behind this one exist already.
     List<OperatorProbe> chained =
         madeBefore.stream()
-            .filter(
-                next ->
-                    !next.node.isSource()
-                        && next.config.getChainIndex() > config.getChainIndex()
-                        && next.node.inputs().equals(List.of(node.index())))
+            .filter(next ->
+                !next.node.isSource()
+                    && next.config.getChainIndex() > config.getChainIndex()
+                    && next.node.inputs().equals(List.of(node.index())))
             .toList();
     tap =
         node.isOrigin()

@@ -283,12 +283,11 @@ public final class OriginTap extends OutputTap {
   Map<String, WatermarkedStream> splitStreams() {
     Map<String, WatermarkedStream> splits = new TreeMap<>();
     Operators.splitGenerators(probe.operator())
-        .forEach(
-            (split, generator) -> {
-              if (generator instanceof EagerStrategy.Generator eager) {
-                splits.put(split, eager.watermarked());
-              }
-            });
+        .forEach((split, generator) -> {
+          if (generator instanceof EagerStrategy.Generator eager) {
+            splits.put(split, eager.watermarked());
+          }
+        });
     return splits;
   }
 

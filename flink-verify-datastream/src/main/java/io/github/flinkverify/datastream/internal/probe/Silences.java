@@ -48,19 +48,17 @@ final class Silences {
     origin
         .origin()
         .splitStreams()
-        .forEach(
-            (split, watermarked) -> {
-              if (Operators.isIdle(origin.operator(), split)) {
-                watermarked.canIdle();
-              }
-            });
+        .forEach((split, watermarked) -> {
+          if (Operators.isIdle(origin.operator(), split)) {
+            watermarked.canIdle();
+          }
+        });
     Map<WatermarkedStream, WatermarkedStream.Standing> all = new HashMap<>();
     job.plan().nodes().stream()
         .filter(Node::isOrigin)
-        .forEach(
-            node ->
-                watermarkedStreams(node)
-                    .forEach(watermarked -> all.put(watermarked, watermarked.standing())));
+        .forEach(node ->
+            watermarkedStreams(node)
+                .forEach(watermarked -> all.put(watermarked, watermarked.standing())));
     looks.put(origin, new Look(openStreams(origin), all, ended));
   }
 
@@ -78,10 +76,9 @@ final class Silences {
         Look look = looks.get(origin);
         if (look != null && !isStarvedByTheTest(origin)) {
           look.open()
-              .forEach(
-                  (name, watermarked) ->
-                      silence(consumer, firstTimer, name, watermarked, feeding, look)
-                          .ifPresent(found::add));
+              .forEach((name, watermarked) ->
+                  silence(consumer, firstTimer, name, watermarked, feeding, look)
+                      .ifPresent(found::add));
         }
       }
     }
@@ -158,9 +155,8 @@ final class Silences {
             && watermarkedStreams.get(0).standing().events() == 0
             && (!splits.isEmpty() || origin.tap().records() > 0);
     if (bySplit) {
-      splits.forEach(
-          (split, watermarked) ->
-              named.put("partition \"" + split + "\" of " + whole, watermarked));
+      splits.forEach((split, watermarked) ->
+          named.put("partition \"" + split + "\" of " + whole, watermarked));
     } else if (!watermarkedStreams.isEmpty()) {
       boolean allSilent =
           watermarkedStreams(node).allMatch(watermarked -> watermarked.standing().events() == 0);

@@ -59,13 +59,11 @@ public final class SinkRecords implements InstanceListener {
         kept += Math.min(lasting, received.records.size());
         received.records.stream()
             .limit(lasting)
-            .forEach(
-                record ->
-                    records.merge(
-                        record.digest(),
-                        new SinkInput.Copies(record.text(), 1),
-                        (earlier, next) ->
-                            new SinkInput.Copies(earlier.text(), earlier.count() + 1)));
+            .forEach(record ->
+                records.merge(
+                    record.digest(),
+                    new SinkInput.Copies(record.text(), 1),
+                    (earlier, next) -> new SinkInput.Copies(earlier.text(), earlier.count() + 1)));
       }
     }
     return new SinkInput(

@@ -219,10 +219,9 @@ final class SourceProbe implements SourceGate.Source {
       assigners =
           probe.task().job().plan().assignersBehind(probe.node()).stream()
               .flatMap(node -> probe.task().deployment().instances(node).stream())
-              .filter(
-                  it ->
-                      !it.node().vertex().equals(probe.node().vertex())
-                          || it.subtask() == probe.subtask())
+              .filter(it ->
+                  !it.node().vertex().equals(probe.node().vertex())
+                      || it.subtask() == probe.subtask())
               .toList();
     }
     long lowest = assigners.isEmpty() ? tap.latest() : Long.MAX_VALUE;

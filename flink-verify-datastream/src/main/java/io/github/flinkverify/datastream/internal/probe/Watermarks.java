@@ -31,22 +31,19 @@ public final class Watermarks {
         marks.bySubtask.put(
             node.index(),
             taps.stream()
-                .map(
-                    tap ->
-                        tap.latest() == Long.MAX_VALUE && !tap.hasLeftEventTime()
-                            ? OptionalLong.empty()
-                            : OptionalLong.of(tap.latest()))
+                .map(tap ->
+                    tap.latest() == Long.MAX_VALUE && !tap.hasLeftEventTime()
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(tap.latest()))
                 .toList());
         Map<String, Long> splits =
             marks.bySplit.computeIfAbsent(node.index(), index -> new HashMap<>());
         // A split that has been silent since the last restore still stands where it did then.
         splits.putAll(deployment.restored().bySplit(node));
-        taps.forEach(
-            tap ->
-                tap.splitStreams()
-                    .forEach(
-                        (split, watermarked) ->
-                            splits.merge(split, watermarked.standing().watermark(), Math::max)));
+        taps.forEach(tap ->
+            tap.splitStreams()
+                .forEach((split, watermarked) ->
+                    splits.merge(split, watermarked.standing().watermark(), Math::max)));
       }
     }
     return marks;

@@ -164,9 +164,8 @@ final class BadRecordTrial implements ReplayTrial {
 
   private static List<List<Long>> digests(List<List<SingleCopy.Emitted>> outputs) {
     return outputs.stream()
-        .map(
-            each ->
-                each.stream().filter(it -> !it.aside()).map(SingleCopy.Emitted::digest).toList())
+        .map(each ->
+            each.stream().filter(it -> !it.aside()).map(SingleCopy.Emitted::digest).toList())
         .toList();
   }
 

@@ -33,10 +33,9 @@ final class CrashTrial implements ReplayTrial {
   public void run(Replay replay) throws Exception {
     // What is only in Flink's state comes back whole.
     if (replay.plan.originals().stream()
-        .noneMatch(
-            it ->
-                it.hasChangingFields()
-                    || (it.has(Behaviour.Trait.USER_CODE) && it.log().hasListState()))) {
+        .noneMatch(it ->
+            it.hasChangingFields()
+                || (it.has(Behaviour.Trait.USER_CODE) && it.log().hasListState()))) {
       return;
     }
     Outputs outputs = new Outputs(replay);
@@ -45,30 +44,28 @@ final class CrashTrial implements ReplayTrial {
     for (int position = 1; position < records; position++) {
       int before = position;
       outputs
-          .changedBy(
-              job -> {
-                for (int i = 0; i < records; i++) {
-                  if (i == before) {
-                    job.restore(false);
-                  }
-                  replay.input.send(job, i);
-                }
-              })
+          .changedBy(job -> {
+            for (int i = 0; i < records; i++) {
+              if (i == before) {
+                job.restore(false);
+              }
+              replay.input.send(job, i);
+            }
+          })
           .ifPresent(output -> byOutput.putIfAbsent(output, before));
     }
     byOutput.keySet().stream()
         .sorted(comparing(outputs::keepsCount))
         .limit(MOST_LEADS)
         .map(byOutput::get)
-        .forEach(
-            before ->
-                replay.report(
-                    new Lead(
-                        "",
-                        check().id(),
-                        Condition.PLAIN.withCrashes(
-                            List.of(
-                                new Condition.Crash(
-                                    Condition.Crash.Kind.DEATH, (double) before / records))))));
+        .forEach(before ->
+            replay.report(
+                new Lead(
+                    "",
+                    check().id(),
+                    Condition.PLAIN.withCrashes(
+                        List.of(
+                            new Condition.Crash(
+                                Condition.Crash.Kind.DEATH, (double) before / records))))));
   }
 }

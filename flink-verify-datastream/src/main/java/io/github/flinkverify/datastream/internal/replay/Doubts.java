@@ -67,12 +67,11 @@ final class Doubts {
           run.round(period);
         }
         if (run.curves().stream()
-            .anyMatch(
-                it ->
-                    it.id().equals(curve.id())
-                        && !GrownState.isGrowing(it.points)
-                        && it.last().size().entries()
-                            >= it.points.get(0).size().entries() + LEAST_ENTRIES)) {
+            .anyMatch(it ->
+                it.id().equals(curve.id())
+                    && !GrownState.isGrowing(it.points)
+                    && it.last().size().entries()
+                        >= it.points.get(0).size().entries() + LEAST_ENTRIES)) {
           return true;
         }
       }

@@ -88,9 +88,8 @@ final class ForecastTrial implements ReplayTrial {
     }
     Map<String, GrownState> states = new LinkedHashMap<>();
     replay.reported(GrownState.class).stream()
-        .filter(
-            it ->
-                it.operator().equals(original.label()) && it.course() != GrownState.Course.SILENCE)
+        .filter(it ->
+            it.operator().equals(original.label()) && it.course() != GrownState.Course.SILENCE)
         .forEach(it -> states.put(it.state(), it));
     // One that is empty between any two rounds has no curve, and fills up once they overlap.
     for (StateHistory seen : replay.observed.operators().get(original.index()).states()) {

@@ -77,14 +77,13 @@ final class GrowthRun implements AutoCloseable {
     this.moving = moving;
     measured = operators.stream().map(Original::index).collect(toSet());
     job = replay.open(operators);
-    job.tap(
-        (from, record) -> {
-          if (from.node().role() == Node.Role.ASSIGNER) {
-            stamps
-                .computeIfAbsent(from.index(), any -> new LongSummaryStatistics())
-                .accept(from.log().probe().origin().timeOf(record));
-          }
-        });
+    job.tap((from, record) -> {
+      if (from.node().role() == Node.Role.ASSIGNER) {
+        stamps
+            .computeIfAbsent(from.index(), any -> new LongSummaryStatistics())
+            .accept(from.log().probe().origin().timeOf(record));
+      }
+    });
   }
 
   /**
@@ -195,19 +194,18 @@ final class GrowthRun implements AutoCloseable {
     Expiry.purge(operator, job.now());
     Map<String, StateScan.Reading> readings = new TreeMap<>(StateScan.of(operator));
     readings.putAll(FieldScan.of(operator));
-    readings.forEach(
-        (name, reading) ->
-            curves
-                .computeIfAbsent(
-                    List.of(original.index(), name),
-                    id ->
-                        new Curve(
-                            original,
-                            name,
-                            reading.kind(),
-                            reading.hasTtl() ? Expiry.ttl(operator, name) : 0))
-                .points
-                .add(new GrownState.Point(step, copy.recordsIn(), elapsed(), reading.size())));
+    readings.forEach((name, reading) ->
+        curves
+            .computeIfAbsent(
+                List.of(original.index(), name),
+                id ->
+                    new Curve(
+                        original,
+                        name,
+                        reading.kind(),
+                        reading.hasTtl() ? Expiry.ttl(operator, name) : 0))
+            .points
+            .add(new GrownState.Point(step, copy.recordsIn(), elapsed(), reading.size())));
     long onClock = PendingTimers.last(operator, TimeDomain.PROCESSING_TIME);
     long inEventTime = PendingTimers.last(operator, TimeDomain.EVENT_TIME);
     if (onClock != Long.MIN_VALUE) {

@@ -70,10 +70,9 @@ final class GrowthSearch {
       underTheSameIds();
     }
     if (spent) {
-      keepers.forEach(
-          it ->
-              doubts.putIfAbsent(
-                  it, "its copy had too much work to do for the input to be grown far enough"));
+      keepers.forEach(it ->
+          doubts.putIfAbsent(
+              it, "its copy had too much work to do for the input to be grown far enough"));
     } else {
       otherWays(accepted);
     }
@@ -203,11 +202,10 @@ final class GrowthSearch {
     try (Continuation busy = new Continuation(replay, originals(candidates), moving, period)) {
       List<GrowthRun.Curve> growing =
           busy.run.curves().stream()
-              .filter(
-                  it ->
-                      ids.contains(it.id())
-                          && GrownState.growsWithoutEnd(it.points)
-                          && busy.isFarEnough(it))
+              .filter(it ->
+                  ids.contains(it.id())
+                      && GrownState.growsWithoutEnd(it.points)
+                      && busy.isFarEnough(it))
               .toList();
       Set<List<Object>> acquitted = levelOffIfRisingNumbersGoOn(growing, moving, period);
       Map<GrowthRun.Curve, GrownState> before = new LinkedHashMap<>();
@@ -218,14 +216,13 @@ final class GrowthSearch {
       // shown.
       busy.run.pause(2 * (period + growing.stream().mapToLong(busy.run::horizon).max().orElse(0)));
       busy.run.sample(busy.run.rounds() + 1);
-      before.forEach(
-          (curve, state) -> {
-            if (!acquitted.contains(curve.id())
-                && !state.gainsKeys()
-                && curve.last().size().bytes() < state.last().size().bytes() / 2) {
-              keep(curve, state);
-            }
-          });
+      before.forEach((curve, state) -> {
+        if (!acquitted.contains(curve.id())
+            && !state.gainsKeys()
+            && curve.last().size().bytes() < state.last().size().bytes() / 2) {
+          keep(curve, state);
+        }
+      });
     } catch (CopyFailure | Work.Spent e) {
       candidates.forEach(
           it -> doubts.putIfAbsent(it.original, "its copy stopped while its keys were kept busy"));
@@ -258,9 +255,8 @@ final class GrowthSearch {
           if (step >= RESTORES
               && Integer.bitCount(step) == 1
               && run.curves().stream()
-                  .noneMatch(
-                      it ->
-                          GrownState.isGrowing(it.points) && it.last().size().bytes() < 1 << 20)) {
+                  .noneMatch(it ->
+                      GrownState.isGrowing(it.points) && it.last().size().bytes() < 1 << 20)) {
             break;
           }
         }
@@ -286,10 +282,9 @@ final class GrowthSearch {
   private void afterSilence() throws Exception {
     List<Original> pending =
         keepers.stream()
-            .filter(
-                it ->
-                    it.log().probe().recordsIn() * it.node().parallelism() >= LONG_INPUT
-                        && replay.observed.evidence().contains(new TimersPending(it.label())))
+            .filter(it ->
+                it.log().probe().recordsIn() * it.node().parallelism() >= LONG_INPUT
+                    && replay.observed.evidence().contains(new TimersPending(it.label())))
             .toList();
     if (pending.isEmpty()) {
       return;
@@ -355,10 +350,9 @@ final class GrowthSearch {
     boolean expires =
         curve.ttl == 0
             && replay.observed.operators().get(curve.original.index()).states().stream()
-                .anyMatch(
-                    it ->
-                        it.name().equals(curve.name)
-                            && it.retention() == StateHistory.Retention.EXPIRES);
+                .anyMatch(it ->
+                    it.name().equals(curve.name)
+                        && it.retention() == StateHistory.Retention.EXPIRES);
     GrownInput input = replay.input.grown();
     return new GrownState(
         curve.original.label(),

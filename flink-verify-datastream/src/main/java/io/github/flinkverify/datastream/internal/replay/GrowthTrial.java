@@ -31,16 +31,15 @@ final class GrowthTrial implements ReplayTrial {
     if (growing.stream().anyMatch(it -> it.recordsIn() >= LONG_INPUT)) {
       return true;
     }
-    growing.forEach(
-        it -> {
-          job.report(new GrowthTried(it.label(), false));
-          job.report(
-              Replay.omission(
-                  check(),
-                  it.label(),
-                  Omission.Cause.INCONCLUSIVE,
-                  "its input is too short to tell, and quick depth does not grow it"));
-        });
+    growing.forEach(it -> {
+      job.report(new GrowthTried(it.label(), false));
+      job.report(
+          Replay.omission(
+              check(),
+              it.label(),
+              Omission.Cause.INCONCLUSIVE,
+              "its input is too short to tell, and quick depth does not grow it"));
+    });
     return false;
   }
 
@@ -53,10 +52,8 @@ final class GrowthTrial implements ReplayTrial {
   public void run(Replay replay) throws Exception {
     List<Original> keepers = replay.plan.originals().stream().filter(Original::canKeep).toList();
     if (replay.input.arrivals().isEmpty()) {
-      keepers.forEach(
-          it ->
-              replay.omit(
-                  check(), it.label(), Omission.Cause.INCONCLUSIVE, "no record reached it"));
+      keepers.forEach(it ->
+          replay.omit(check(), it.label(), Omission.Cause.INCONCLUSIVE, "no record reached it"));
     } else if (!keepers.isEmpty()) {
       new GrowthSearch(replay, keepers).run();
     }
@@ -67,11 +64,10 @@ final class GrowthTrial implements ReplayTrial {
     return operator.states().stream()
         .filter(state -> state.unreleased().entries() > 0)
         .flatMap(state -> state.curves().stream())
-        .anyMatch(
-            curve -> {
-              StateHistory.Sample last = curve.get(curve.size() - 1);
-              return last.size().bytes()
-                  > 1.1 * StateHistory.sizeAt(curve, last.events() / 2.0).bytes();
-            });
+        .anyMatch(curve -> {
+          StateHistory.Sample last = curve.get(curve.size() - 1);
+          return last.size().bytes()
+              > 1.1 * StateHistory.sizeAt(curve, last.events() / 2.0).bytes();
+        });
   }
 }

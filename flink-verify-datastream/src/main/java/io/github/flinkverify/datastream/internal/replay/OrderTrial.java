@@ -81,10 +81,8 @@ final class OrderTrial implements ReplayTrial {
         .limit(MOST_SWAPS)
         .map(byOutput::get)
         .forEach(leads::add);
-    leads.forEach(
-        lead ->
-            replay.report(
-                new Lead("", check().id(), Condition.PLAIN.withDepartures(List.of(lead)))));
+    leads.forEach(lead ->
+        replay.report(new Lead("", check().id(), Condition.PLAIN.withDepartures(List.of(lead)))));
     replay.tried(
         check(), "", Words.count(count, "other order") + " of arrival on a copy of the job");
   }

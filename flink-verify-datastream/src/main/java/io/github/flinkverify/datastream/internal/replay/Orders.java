@@ -40,10 +40,9 @@ final class Orders {
       for (int i = 0; i < arrivals.size(); i++) {
         int index = i;
         origins[i] = arrivals.get(i).feeder();
-        job.tap(
-            (from, record) ->
-                origins[index] =
-                    from.node().role() == Node.Role.ASSIGNER ? from.index() : origins[index]);
+        job.tap((from, record) ->
+            origins[index] =
+                from.node().role() == Node.Role.ASSIGNER ? from.index() : origins[index]);
         replay.input.send(job, i);
         watermarks[i] = job.watermarkOf(origins[i]);
         for (OperatorCopy copy : job.copies()) {
@@ -102,12 +101,11 @@ final class Orders {
     IntStream.range(0, arrivals.size())
         .boxed()
         .sorted(
-            comparing(
-                i -> {
-                  Node feeder = replay.plan.node(arrivals.get(i).feeder());
-                  return feeder.equals(source)
-                      || plan.nearestUpstream(feeder, Node::isSource).contains(source);
-                }))
+            comparing(i -> {
+              Node feeder = replay.plan.node(arrivals.get(i).feeder());
+              return feeder.equals(source)
+                  || plan.nearestUpstream(feeder, Node::isSource).contains(source);
+            }))
         .forEach(i -> replay.input.send(job, i));
   }
 

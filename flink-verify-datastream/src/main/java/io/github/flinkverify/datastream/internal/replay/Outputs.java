@@ -63,13 +63,12 @@ final class Outputs {
   private Digest of(Delivery delivery) throws Exception {
     long[] sums = new long[2];
     try (JobCopy job = replay.open(replay.plan.originals())) {
-      job.tap(
-          (from, record) -> {
-            if (exits.contains(from.index())) {
-              sums[0]++;
-              sums[1] += UserValues.digest(Collections.singletonList(record.getValue()));
-            }
-          });
+      job.tap((from, record) -> {
+        if (exits.contains(from.index())) {
+          sums[0]++;
+          sums[1] += UserValues.digest(Collections.singletonList(record.getValue()));
+        }
+      });
       delivery.to(job);
       job.finish();
       return new Digest(sums[0], sums[1]);

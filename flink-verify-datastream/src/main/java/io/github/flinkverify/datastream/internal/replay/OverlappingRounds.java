@@ -100,17 +100,16 @@ final class OverlappingRounds implements PacedCopy {
       if (copy.original().index() == original.index()) {
         Expiry.purge(copy.operator(), job.now());
         StateScan.of(copy.operator())
-            .forEach(
-                (name, reading) ->
-                    peaks.merge(
-                        name,
-                        early
-                            ? new Peaks(reading.size(), StateHistory.Size.ZERO)
-                            : new Peaks(StateHistory.Size.ZERO, reading.size()),
-                        (before, now) ->
-                            new Peaks(
-                                larger(before.early(), now.early()),
-                                larger(before.late(), now.late()))));
+            .forEach((name, reading) ->
+                peaks.merge(
+                    name,
+                    early
+                        ? new Peaks(reading.size(), StateHistory.Size.ZERO)
+                        : new Peaks(StateHistory.Size.ZERO, reading.size()),
+                    (before, now) ->
+                        new Peaks(
+                            larger(before.early(), now.early()),
+                            larger(before.late(), now.late()))));
       }
     }
   }

@@ -66,11 +66,10 @@ final class QuietInputTrial implements ReplayTrial {
   static boolean isFarQuieter(long[] own, long[] other) {
     long longestSilence =
         IntStream.range(0, own.length)
-            .mapToLong(
-                i ->
-                    LongStream.of(other)
-                        .filter(time -> time > own[i] && (i + 1 == own.length || time < own[i + 1]))
-                        .count())
+            .mapToLong(i ->
+                LongStream.of(other)
+                    .filter(time -> time > own[i] && (i + 1 == own.length || time < own[i + 1]))
+                    .count())
             .max()
             .orElse(0);
     long meanwhile =

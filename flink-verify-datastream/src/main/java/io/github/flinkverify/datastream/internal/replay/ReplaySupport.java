@@ -73,10 +73,9 @@ public final class ReplaySupport implements OperatorSupport {
         !isReplayed(job)
             ? List.of()
             : TRIALS.stream()
-                .filter(
-                    trial ->
-                        job.request().settings().level(trial.check()) != Settings.Level.OFF
-                            && trial.applies(job, seen))
+                .filter(trial ->
+                    job.request().settings().level(trial.check()) != Settings.Level.OFF
+                        && trial.applies(job, seen))
                 .toList();
     if (trials.isEmpty()) {
       return seen;
@@ -118,15 +117,14 @@ public final class ReplaySupport implements OperatorSupport {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
-      unfinished.forEach(
-          trial ->
-              results
-                  .omissions()
-                  .add(
-                      Omission.inconclusive(
-                              trial.check(),
-                              "the job's copy did not finish within " + PATIENCE.toSeconds() + " s")
-                          .of("on a copy")));
+      unfinished.forEach(trial ->
+          results
+              .omissions()
+              .add(
+                  Omission.inconclusive(
+                          trial.check(),
+                          "the job's copy did not finish within " + PATIENCE.toSeconds() + " s")
+                      .of("on a copy")));
     }
     Replay.Results soFar =
         new Replay.Results(List.copyOf(results.evidence()), List.copyOf(results.omissions()));

@@ -38,10 +38,8 @@ final class StragglerTrial implements ReplayTrial {
   public void run(Replay replay) throws Exception {
     List<Original> timed =
         replay.plan.originals().stream()
-            .filter(
-                it ->
-                    it.has(Behaviour.Trait.USER_CODE)
-                        && replay.plan.job().plan().isTimed(it.node()))
+            .filter(it ->
+                it.has(Behaviour.Trait.USER_CODE) && replay.plan.job().plan().isTimed(it.node()))
             .toList();
     List<TestInput.Arrival> arrivals = replay.input.arrivals();
     int[] stamped =

@@ -42,10 +42,9 @@ final class TimeZoneTrial implements ReplayTrial {
   @Override
   public List<Omission> leftOut(CopyPlan plan, Job observed) {
     return plan.uncopiedWith(Behaviour.Trait.ZONE_OR_LOCALE).stream()
-        .map(
-            node ->
-                Omission.unsupported(check(), requireNonNull(plan.whyNot(node)))
-                    .of("for \"" + node.label() + "\""))
+        .map(node ->
+            Omission.unsupported(check(), requireNonNull(plan.whyNot(node)))
+                .of("for \"" + node.label() + "\""))
         .toList();
   }
 
@@ -59,31 +58,28 @@ final class TimeZoneTrial implements ReplayTrial {
       return;
     }
     if (replay.settings.concurrentClasses() > 1) {
-      readers.forEach(
-          it ->
-              replay.omit(
-                  check(),
-                  it.label(),
-                  Omission.Cause.UNSUPPORTED,
-                  "the JVM's defaults cannot change while other classes run beside this one"));
+      readers.forEach(it ->
+          replay.omit(
+              check(),
+              it.label(),
+              Omission.Cause.UNSUPPORTED,
+              "the JVM's defaults cannot change while other classes run beside this one"));
       return;
     }
     Map<Integer, List<Object>> usual = outputs(replay);
     if (change(replay, usual, outputs(replay)) != null
         || replay.plan.originals().stream().anyMatch(it -> it.has(Behaviour.Trait.SYSTEM_CLOCK))) {
-      readers.forEach(
-          it ->
-              replay.omit(
-                  check(),
-                  it.label(),
-                  Omission.Cause.INCONCLUSIVE,
-                  "the job's output differs from run to run"));
+      readers.forEach(it ->
+          replay.omit(
+              check(),
+              it.label(),
+              Omission.Cause.INCONCLUSIVE,
+              "the job's output differs from run to run"));
       return;
     }
-    readers.forEach(
-        it ->
-            replay.tried(
-                check(), it.label(), "\"" + it.label() + "\" in other time zones and locales"));
+    readers.forEach(it ->
+        replay.tried(
+            check(), it.label(), "\"" + it.label() + "\" in other time zones and locales"));
     Stream.concat(
             ZONES.stream().map(zone -> new Defaults(TimeZone.getTimeZone(zone), null)),
             LOCALES.stream().map(locale -> new Defaults(TimeZone.getDefault(), locale)))
@@ -145,12 +141,11 @@ final class TimeZoneTrial implements ReplayTrial {
     // An assigner changes only timestamps, so it is named if no reader's records have changed.
     Original cause =
         readers.stream()
-            .filter(
-                it ->
-                    firstChange(
-                            requireNonNull(usual.get(it.index())),
-                            requireNonNull(other.get(it.index())))
-                        >= 0)
+            .filter(it ->
+                firstChange(
+                        requireNonNull(usual.get(it.index())),
+                        requireNonNull(other.get(it.index())))
+                    >= 0)
             .findFirst()
             .orElse(readers.get(0));
     return new DefaultsMatter(cause.label(), defaults.describe(), change.usual(), change.other());

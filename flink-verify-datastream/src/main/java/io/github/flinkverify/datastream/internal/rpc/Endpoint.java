@@ -81,15 +81,14 @@ final class Endpoint implements RpcServer {
 
   @Override
   public void start() {
-    post(
-        () -> {
-          try {
-            running = !terminating;
-            target.internalCallOnStart();
-          } catch (Throwable failure) {
-            end(failure);
-          }
-        });
+    post(() -> {
+      try {
+        running = !terminating;
+        target.internalCallOnStart();
+      } catch (Throwable failure) {
+        end(failure);
+      }
+    });
   }
 
   @Override
@@ -99,29 +98,27 @@ final class Endpoint implements RpcServer {
 
   /** Stops the component, which goes on taking calls until it says that it has stopped. */
   void terminate() {
-    post(
-        () -> {
-          if (!running) {
-            end(null);
-          } else if (!terminating) {
-            terminating = true;
-            try {
-              target.internalCallOnStop().whenComplete((done, failure) -> post(() -> end(failure)));
-            } catch (Throwable failure) {
-              end(failure);
-            }
-          }
-        });
+    post(() -> {
+      if (!running) {
+        end(null);
+      } else if (!terminating) {
+        terminating = true;
+        try {
+          target.internalCallOnStop().whenComplete((done, failure) -> post(() -> end(failure)));
+        } catch (Throwable failure) {
+          end(failure);
+        }
+      }
+    });
   }
 
   @Override
   public void runAsync(Runnable action) {
-    post(
-        () -> {
-          if (running) {
-            action.run();
-          }
-        });
+    post(() -> {
+      if (running) {
+        action.run();
+      }
+    });
   }
 
   @Override
@@ -169,19 +166,18 @@ final class Endpoint implements RpcServer {
   }
 
   private void ask(CompletableFuture<?> answer, RunnableWithException action) {
-    post(
-        () -> {
-          try {
-            if (!running) {
-              throw terminated.isDone()
-                  ? new RecipientUnreachableException("a caller", address, "a call")
-                  : new EndpointNotStartedException(address + " has not started.");
-            }
-            action.run();
-          } catch (Throwable failure) {
-            answer.completeExceptionally(failure);
-          }
-        });
+    post(() -> {
+      try {
+        if (!running) {
+          throw terminated.isDone()
+              ? new RecipientUnreachableException("a caller", address, "a call")
+              : new EndpointNotStartedException(address + " has not started.");
+        }
+        action.run();
+      } catch (Throwable failure) {
+        answer.completeExceptionally(failure);
+      }
+    });
   }
 
   private void end(@Nullable Throwable failure) {

@@ -88,11 +88,10 @@ final class LocalRpcService implements RpcService, Clusters.Host {
     own.put(server, endpoint);
     endpoint
         .getTerminationFuture()
-        .whenComplete(
-            (done, failure) -> {
-              all.remove(endpoint.getAddress(), endpoint);
-              own.remove(server);
-            });
+        .whenComplete((done, failure) -> {
+          all.remove(endpoint.getAddress(), endpoint);
+          own.remove(server);
+        });
     return server;
   }
 
@@ -112,11 +111,10 @@ final class LocalRpcService implements RpcService, Clusters.Host {
     left.forEach(Endpoint::terminate);
     return CompletableFuture.allOf(
             left.stream().map(Endpoint::getTerminationFuture).toArray(CompletableFuture<?>[]::new))
-        .whenComplete(
-            (done, failure) -> {
-              timer.shutdownNow();
-              pool.shutdown();
-            });
+        .whenComplete((done, failure) -> {
+          timer.shutdownNow();
+          pool.shutdown();
+        });
   }
 
   private <C> CompletableFuture<C> gateway(String address, @Nullable Object token, Class<C> type) {

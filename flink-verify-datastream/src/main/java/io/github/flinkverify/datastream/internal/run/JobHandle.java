@@ -47,13 +47,12 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
         watched.notice();
       }
       return job.result()
-          .handle(
-              (result, cause) ->
-                  cause == null
-                      ? JobStatus.FINISHED
-                      : cause instanceof JobCancellationException
-                          ? JobStatus.CANCELED
-                          : JobStatus.FAILED);
+          .handle((result, cause) ->
+              cause == null
+                  ? JobStatus.FINISHED
+                  : cause instanceof JobCancellationException
+                      ? JobStatus.CANCELED
+                      : JobStatus.FAILED);
     }
     Deployment asked = job.current();
     if (asked.isOpen() && !asked.isDown() && !asked.inFlight().isStopped()) {
@@ -63,13 +62,10 @@ final class JobHandle implements JobClient, CoordinationRequestGateway {
         .getJobStatus(asked.id())
         .handle(
             (status, refusal) -> asked.crashed() || status == null ? JobStatus.RESTARTING : status)
-        .thenCompose(
-            status ->
-                status.isGloballyTerminalState()
-                    ? job.result()
-                        .handle((result, cause) -> true)
-                        .thenCompose(ended -> getJobStatus())
-                    : CompletableFuture.completedFuture(status));
+        .thenCompose(status ->
+            status.isGloballyTerminalState()
+                ? job.result().handle((result, cause) -> true).thenCompose(ended -> getJobStatus())
+                : CompletableFuture.completedFuture(status));
   }
 
   @Override

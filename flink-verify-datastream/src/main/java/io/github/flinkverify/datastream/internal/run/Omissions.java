@@ -41,11 +41,10 @@ final class Omissions {
       for (Omission omission : each.get(i)) {
         boolean everywhere =
             each.stream()
-                .allMatch(
-                    others ->
-                        others.stream()
-                            .anyMatch(
-                                it -> it.concerns(omission.check()) && it.covers(omission.part())));
+                .allMatch(others ->
+                    others.stream()
+                        .anyMatch(
+                            it -> it.concerns(omission.check()) && it.covers(omission.part())));
         all.add(
             everywhere || jobs.get(i).submitted().probe().omissions().contains(omission)
                 ? omission
@@ -106,14 +105,11 @@ final class Omissions {
     omissions.addAll(noRestore);
     if (noRestore.isEmpty()) {
       Stream.of(Condition.Crash.Kind.values())
-          .flatMap(
-              kind ->
-                  Stream.of(Condition.Rescale.values())
-                      .filter(
-                          rescale ->
-                              kind == Condition.Crash.Kind.STOP
-                                  || rescale == Condition.Rescale.SAME)
-                      .map(rescale -> new Condition.Crash(kind, 0, rescale)))
+          .flatMap(kind ->
+              Stream.of(Condition.Rescale.values())
+                  .filter(rescale ->
+                      kind == Condition.Crash.Kind.STOP || rescale == Condition.Rescale.SAME)
+                  .map(rescale -> new Condition.Crash(kind, 0, rescale)))
           .forEach(crash -> limits.against(crash).ifPresent(omissions::add));
     }
     List<Node> nodes = probe.plan().nodes();

@@ -74,13 +74,12 @@ public final class WatchedJob {
       probe.listen(leaks);
       // Flink may restart the job for us. It would do so for ever for a fault that a failure brings
       // out.
-      job.beforeDeploying(
-          deployment ->
-              deployment
-                  .disturbed()
-                  .thenRunAsync(
-                      () -> job.fail(job.lastRestartCause()),
-                      task -> Threads.daemon("flink-verify-failures", task).start()));
+      job.beforeDeploying(deployment ->
+          deployment
+              .disturbed()
+              .thenRunAsync(
+                  () -> job.fail(job.lastRestartCause()),
+                  task -> Threads.daemon("flink-verify-failures", task).start()));
     }
     driver =
         given != null

@@ -23,10 +23,9 @@ final class JobPartNames {
     if (found.isEmpty()) {
       found =
           candidates.stream()
-              .filter(
-                  it ->
-                      Labels.means(wanted, name.apply(it))
-                          || Labels.means("Source: " + wanted, name.apply(it)))
+              .filter(it ->
+                  Labels.means(wanted, name.apply(it))
+                      || Labels.means("Source: " + wanted, name.apply(it)))
               .toList();
     }
     if (found.size() == 1) {
@@ -48,12 +47,11 @@ final class JobPartNames {
     return candidates.isEmpty()
         ? "none"
         : candidates.stream()
-            .map(
-                it ->
-                    "\""
-                        + name.apply(it)
-                        + "\""
-                        + (uid.apply(it) == null ? "" : " (uid \"" + uid.apply(it) + "\")"))
+            .map(it ->
+                "\""
+                    + name.apply(it)
+                    + "\""
+                    + (uid.apply(it) == null ? "" : " (uid \"" + uid.apply(it) + "\")"))
             .collect(joining(", "));
   }
 }

@@ -56,13 +56,12 @@ public final class ScriptRunner {
     this.run = run;
     transcript = new Transcript(run.request().settings());
     wiring = new ScriptedJobBuilder(run, this);
-    run.explainWith(
-        failure -> {
-          if (driver != null) {
-            driver.excuseFailure();
-          }
-          return explain(failure);
-        });
+    run.explainWith(failure -> {
+      if (driver != null) {
+        driver.excuseFailure();
+      }
+      return explain(failure);
+    });
   }
 
   /** The job's inputs and outputs, which can change until the first step. */
@@ -140,15 +139,14 @@ public final class ScriptRunner {
             .toList();
     Node node = JobPartNames.find(operator, "operator", operators, Node::uid, Node::name);
     List<T> answers = new ArrayList<>();
-    surfacing(
-        () -> {
-          for (OperatorProbe instance : job().current().instances(node)) {
-            // A wrong question is the test's mistake, and must not fail the task.
-            FutureTask<T> answer = new FutureTask<>(() -> question.apply(instance));
-            await(List.of(instance.task().ask(Executors.callable(answer))));
-            answers.add(answer.get());
-          }
-        });
+    surfacing(() -> {
+      for (OperatorProbe instance : job().current().instances(node)) {
+        // A wrong question is the test's mistake, and must not fail the task.
+        FutureTask<T> answer = new FutureTask<>(() -> question.apply(instance));
+        await(List.of(instance.task().ask(Executors.callable(answer))));
+        answers.add(answer.get());
+      }
+    });
     return answers;
   }
 
@@ -183,34 +181,33 @@ public final class ScriptRunner {
     if (driver != null) {
       return;
     }
-    surfacing(
-        () -> {
-          TestEnvironment environment = wiring.complete();
-          run.started()
-              .driveNextWith(
-                  new JobDriver.Factory() {
-                    @Override
-                    public JobDriver drive(
-                        SubmittedJob job,
-                        FailureQueue failures,
-                        Restarts restarts,
-                        Snapshots snapshots) {
-                      driver = new ScriptDriver(job, failures, restarts, snapshots);
-                      return driver;
-                    }
+    surfacing(() -> {
+      TestEnvironment environment = wiring.complete();
+      run.started()
+          .driveNextWith(
+              new JobDriver.Factory() {
+                @Override
+                public JobDriver drive(
+                    SubmittedJob job,
+                    FailureQueue failures,
+                    Restarts restarts,
+                    Snapshots snapshots) {
+                  driver = new ScriptDriver(job, failures, restarts, snapshots);
+                  return driver;
+                }
 
-                    @Override
-                    public ManualClock clock() {
-                      return clock;
-                    }
-                  });
-          // Each step throws the job's failure, so the test has always heard of it.
-          environment.executeAsync(run.request().test()).getJobExecutionResult();
-          transcript.step(
-              "start, with "
-                  + wiring.feeds().stream().map(ScriptedInput::describe).collect(joining(" and ")));
-          reconnect();
-        });
+                @Override
+                public ManualClock clock() {
+                  return clock;
+                }
+              });
+      // Each step throws the job's failure, so the test has always heard of it.
+      environment.executeAsync(run.request().test()).getJobExecutionResult();
+      transcript.step(
+          "start, with "
+              + wiring.feeds().stream().map(ScriptedInput::describe).collect(joining(" and ")));
+      reconnect();
+    });
   }
 
   /** How many records can be sent before the run's condition crashes the job. */
@@ -222,11 +219,10 @@ public final class ScriptRunner {
   void deliver(int records, Supplier<List<CompletableFuture<?>>> delivery, boolean awaitQuiet)
       throws Exception {
     requireRunning();
-    crashIfDue(
-        () -> {
-          await(delivery.get());
-          return records;
-        });
+    crashIfDue(() -> {
+      await(delivery.get());
+      return records;
+    });
     List<CompletableFuture<?>> delivered = delivery.get();
     sent += records;
     if (awaitQuiet) {
@@ -290,14 +286,12 @@ public final class ScriptRunner {
         due = clock.advance(until)) {
       await(
           due.stream()
-              .map(
-                  timer ->
-                      ((TaskProbe) timer.owner())
-                          .ask(
-                              () -> {
-                                timer.fire();
-                                return timer;
-                              }))
+              .map(timer ->
+                  ((TaskProbe) timer.owner())
+                      .ask(() -> {
+                        timer.fire();
+                        return timer;
+                      }))
               .toList());
     }
   }
@@ -308,15 +302,13 @@ public final class ScriptRunner {
       if (node.isOrigin() && !job().probe().plan().hasSuppliedWatermarks(node)) {
         await(
             job().current().instances(node).stream()
-                .map(
-                    instance ->
-                        instance
-                            .task()
-                            .ask(
-                                () -> {
-                                  instance.origin().askGenerators();
-                                  return instance;
-                                }))
+                .map(instance ->
+                    instance
+                        .task()
+                        .ask(() -> {
+                          instance.origin().askGenerators();
+                          return instance;
+                        }))
                 .toList());
       }
     }

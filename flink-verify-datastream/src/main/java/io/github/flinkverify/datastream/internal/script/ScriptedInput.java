@@ -65,11 +65,10 @@ public final class ScriptedInput<T> {
       OperatorProbe instance = requireNonNull(probe);
       return instance
           .task()
-          .ask(
-              () -> {
-                action.accept(instance.origin());
-                return instance;
-              });
+          .ask(() -> {
+            action.accept(instance.origin());
+            return instance;
+          });
     }
   }
 
@@ -217,11 +216,10 @@ public final class ScriptedInput<T> {
       told.add(partition.reader().output.thenRun(() -> {}));
       told.get(told.size() - 1).thenRun(deployment.inFlight()::wake);
       told.add(
-          partition.ask(
-              tap -> {
-                tap.force(partition.watermark);
-                tap.force(partition.idle ? WatermarkStatus.IDLE : WatermarkStatus.ACTIVE);
-              }));
+          partition.ask(tap -> {
+            tap.force(partition.watermark);
+            tap.force(partition.idle ? WatermarkStatus.IDLE : WatermarkStatus.ACTIVE);
+          }));
     }
     return told;
   }
@@ -255,16 +253,15 @@ public final class ScriptedInput<T> {
           // The job may change what it is given, and a replay must send the same again.
           List<T> copies = records.stream().map(requireNonNull(serializer)::copy).toList();
           return List.of(
-              target.ask(
-                  tap -> {
-                    if (source.suppliesWatermarks) {
-                      tap.force(WatermarkStatus.ACTIVE);
-                    }
-                    ReaderOutput<T> output = target.reader().output.join();
-                    for (int i = 0; i < times.length; i++) {
-                      output.collect(copies.get(i), times[i]);
-                    }
-                  }));
+              target.ask(tap -> {
+                if (source.suppliesWatermarks) {
+                  tap.force(WatermarkStatus.ACTIVE);
+                }
+                ReaderOutput<T> output = target.reader().output.join();
+                for (int i = 0; i < times.length; i++) {
+                  output.collect(copies.get(i), times[i]);
+                }
+              }));
         },
         awaitQuiet);
     target.idle = false;

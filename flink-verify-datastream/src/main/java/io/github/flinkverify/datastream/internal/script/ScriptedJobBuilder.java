@@ -84,13 +84,11 @@ public final class ScriptedJobBuilder {
       throw new IllegalStateException(
           "load() comes first, and only once: the job's main makes the environment.");
     }
-    run.onEnvironment(
-        made ->
-            made.beforeCompiling(
-                built -> {
-                  environment = built;
-                  throw new Built();
-                }));
+    run.onEnvironment(made ->
+        made.beforeCompiling(built -> {
+          environment = built;
+          throw new Built();
+        }));
     try {
       main.run();
     } catch (Built expected) {

@@ -27,13 +27,12 @@ public final class Expiry {
 
   public static void purge(Object operator, long now) {
     States.heapTables(States.keyedBackend(operator))
-        .forEach(
-            (name, table) -> {
-              long ttl = ttl(operator, name);
-              if (ttl > 0) {
-                Stream.of(table.getState()).forEach(keyGroup -> purge(keyGroup, now - ttl));
-              }
-            });
+        .forEach((name, table) -> {
+          long ttl = ttl(operator, name);
+          if (ttl > 0) {
+            Stream.of(table.getState()).forEach(keyGroup -> purge(keyGroup, now - ttl));
+          }
+        });
   }
 
   private static void purge(StateMap<Object, Object, Object> keyGroup, long cutoff) {

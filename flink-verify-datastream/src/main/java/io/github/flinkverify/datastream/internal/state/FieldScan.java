@@ -22,18 +22,17 @@ public final class FieldScan {
     Object code = Operators.code(operator);
     Map<String, StateScan.Reading> readings = new TreeMap<>();
     UserValues.ownFields(code)
-        .forEach(
-            (name, value) -> {
-              long elements = elements(value, DEPTH);
-              if (elements > 0 || value instanceof Collection || value instanceof Map) {
-                readings.put(
-                    name,
-                    new StateScan.Reading(
-                        StateHistory.Kind.FIELD,
-                        false,
-                        new StateHistory.Size(0, elements, elements * BYTES_PER_ELEMENT)));
-              }
-            });
+        .forEach((name, value) -> {
+          long elements = elements(value, DEPTH);
+          if (elements > 0 || value instanceof Collection || value instanceof Map) {
+            readings.put(
+                name,
+                new StateScan.Reading(
+                    StateHistory.Kind.FIELD,
+                    false,
+                    new StateHistory.Size(0, elements, elements * BYTES_PER_ELEMENT)));
+          }
+        });
     return readings;
   }
 

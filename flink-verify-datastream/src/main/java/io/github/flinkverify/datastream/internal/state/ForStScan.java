@@ -23,12 +23,11 @@ final class ForStScan {
               state.getValue().isWindowed() ? StateHistory.Kind.WINDOW : StateHistory.Kind.KEYED);
       state
           .getValue()
-          .forEach(
-              (key, value) -> {
-                in.setBuffer(key, prefix, key.length - prefix);
-                tally.key(keys.deserialize(in));
-                tally.add(1, (long) key.length + value.length);
-              });
+          .forEach((key, value) -> {
+            in.setBuffer(key, prefix, key.length - prefix);
+            tally.key(keys.deserialize(in));
+            tally.add(1, (long) key.length + value.length);
+          });
     }
     HeapScan.readTimers(operator, keys, prefix, tallies);
   }

@@ -19,14 +19,13 @@ public final class Histories {
     Map<String, StateScan.Reading> states = new TreeMap<>();
     deployments.forEach(samplers -> samplers.forEach(sampler -> states.putAll(sampler.known())));
     List<StateHistory> histories = new ArrayList<>();
-    states.forEach(
-        (name, reading) -> {
-          StateHistory history = history(name, reading, deployments, advice);
-          if (history.unreleased().entries() > 0
-              || history.curves().get(0).stream().anyMatch(sample -> sample.size().entries() > 0)) {
-            histories.add(history);
-          }
-        });
+    states.forEach((name, reading) -> {
+      StateHistory history = history(name, reading, deployments, advice);
+      if (history.unreleased().entries() > 0
+          || history.curves().get(0).stream().anyMatch(sample -> sample.size().entries() > 0)) {
+        histories.add(history);
+      }
+    });
     return histories;
   }
 

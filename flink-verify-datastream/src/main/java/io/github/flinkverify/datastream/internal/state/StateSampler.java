@@ -83,12 +83,11 @@ public final class StateSampler {
     if (justSampled && events.length > 1 && !failed) {
       Map<String, StateHistory.Size> before = points.get(points.size() - 1).sizes();
       read()
-          .forEach(
-              (name, size) -> {
-                if (size.bytes() > before.getOrDefault(name, StateHistory.Size.ZERO).bytes()) {
-                  grownBy.computeIfAbsent(name, any -> new BitSet()).set(input);
-                }
-              });
+          .forEach((name, size) -> {
+            if (size.bytes() > before.getOrDefault(name, StateHistory.Size.ZERO).bytes()) {
+              grownBy.computeIfAbsent(name, any -> new BitSet()).set(input);
+            }
+          });
     }
   }
 
@@ -103,12 +102,11 @@ public final class StateSampler {
   public void beforeLastWatermark() {
     sample();
     for (States.Timers timers : States.timers(operator)) {
-      timers.beforeTimer(
-          (domain, time) -> {
-            if (domain == TimeDomain.EVENT_TIME && time == Long.MAX_VALUE) {
-              readUnreleased();
-            }
-          });
+      timers.beforeTimer((domain, time) -> {
+        if (domain == TimeDomain.EVENT_TIME && time == Long.MAX_VALUE) {
+          readUnreleased();
+        }
+      });
     }
   }
 

@@ -50,44 +50,40 @@ public final class StateValues {
     List<Named> states = new ArrayList<>();
     AbstractKeyedStateBackend<Object> backend = States.keyedBackend(operator);
     Map<String, StateTable<Object, Object, Object>> tables = States.heapTables(backend);
-    tables.forEach(
-        (name, table) ->
-            states.add(
-                new Named(
-                    name,
-                    table.getStateSerializer(),
-                    () ->
-                        StreamSupport.stream(table.spliterator(), false)
-                            .map(entry -> new Entry(entry.getKey(), entry.getState())))));
+    tables.forEach((name, table) ->
+        states.add(
+            new Named(
+                name,
+                table.getStateSerializer(),
+                () ->
+                    StreamSupport.stream(table.spliterator(), false)
+                        .map(entry -> new Entry(entry.getKey(), entry.getState())))));
     if (backend == null) {
       ForStTables.of(operator)
           .forEach((name, table) -> states.add(new Named(name, table.values(), Stream::empty)));
     } else if (tables.isEmpty()) {
       States.keyedStates(operator)
-          .forEach(
-              (name, state) ->
-                  states.add(new Named(name, state.getValueSerializer(), Stream::empty)));
+          .forEach((name, state) ->
+              states.add(new Named(name, state.getValueSerializer(), Stream::empty)));
     }
     States.listStates(operator)
-        .forEach(
-            (name, list) ->
-                states.add(
-                    new Named(
-                        name,
-                        list.getStateMetaInfo().getPartitionStateSerializer(),
-                        () ->
-                            StreamSupport.stream(list.get().spliterator(), false)
-                                .map(value -> new Entry(null, value)))));
+        .forEach((name, list) ->
+            states.add(
+                new Named(
+                    name,
+                    list.getStateMetaInfo().getPartitionStateSerializer(),
+                    () ->
+                        StreamSupport.stream(list.get().spliterator(), false)
+                            .map(value -> new Entry(null, value)))));
     States.broadcastStates(operator)
-        .forEach(
-            (name, map) ->
-                states.add(
-                    new Named(
-                        name,
-                        map.getStateMetaInfo().getValueSerializer(),
-                        () ->
-                            StreamSupport.stream(map.entries().spliterator(), false)
-                                .map(entry -> new Entry(entry.getKey(), entry.getValue())))));
+        .forEach((name, map) ->
+            states.add(
+                new Named(
+                    name,
+                    map.getStateMetaInfo().getValueSerializer(),
+                    () ->
+                        StreamSupport.stream(map.entries().spliterator(), false)
+                            .map(entry -> new Entry(entry.getKey(), entry.getValue())))));
     return states;
   }
 

@@ -62,15 +62,14 @@ final class Tallies {
 
   Map<String, StateScan.Reading> readings(Predicate<String> hasTtl) {
     Map<String, StateScan.Reading> readings = new TreeMap<>();
-    states.forEach(
-        (name, tally) ->
-            readings.put(
-                name,
-                new StateScan.Reading(
-                    tally.kind,
-                    hasTtl.test(name),
-                    new StateHistory.Size(
-                        tally.keys + tally.repeatedKeys.size(), tally.entries, tally.bytes))));
+    states.forEach((name, tally) ->
+        readings.put(
+            name,
+            new StateScan.Reading(
+                tally.kind,
+                hasTtl.test(name),
+                new StateHistory.Size(
+                    tally.keys + tally.repeatedKeys.size(), tally.entries, tally.bytes))));
     return readings;
   }
 }

@@ -71,11 +71,8 @@ public final class Snapshots {
   /** Takes a savepoint, and returns its path, or null if the job ended first. */
   public @Nullable String savepoint(SavepointFormatType format)
       throws InterruptedException, ExecutionException {
-    return take(
-        () ->
-            job.cluster()
-                .flink()
-                .triggerSavepoint(job.current().id(), path(scratch), false, format));
+    return take(() ->
+        job.cluster().flink().triggerSavepoint(job.current().id(), path(scratch), false, format));
   }
 
   /** Has every task act on a completed snapshot, and returns false if the job ends first. */

@@ -74,11 +74,10 @@ public final class SubmittedJob {
     collected =
         new CollectService(
             probe.plan().nodes().stream()
-                .noneMatch(
-                    node ->
-                        node.isSource()
-                            && node.role() != Node.Role.SOURCE_FUNCTION
-                            && !node.isBounded()));
+                .noneMatch(node ->
+                    node.isSource()
+                        && node.role() != Node.Role.SOURCE_FUNCTION
+                        && !node.isBounded()));
     for (Node node : probe.plan().nodes()) {
       if (node.role() == Node.Role.COLLECTOR) {
         probe
@@ -137,13 +136,11 @@ public final class SubmittedJob {
       return Optional.empty();
     }
     return Stream.of(Words.rootCause(cause).getStackTrace())
-        .flatMap(
-            frame ->
-                probe.plan().nodes().stream()
-                    .filter(
-                        node ->
-                            node.codeClass().getName().equals(frame.getClassName())
-                                && node.runsUsersCode()))
+        .flatMap(frame ->
+            probe.plan().nodes().stream()
+                .filter(node ->
+                    node.codeClass().getName().equals(frame.getClassName())
+                        && node.runsUsersCode()))
         .map(Node::label)
         .findFirst()
         .or(() -> current().tasks().stream().flatMap(task -> task.failedAt().stream()).findFirst());
@@ -174,10 +171,8 @@ public final class SubmittedJob {
     Deployment deployment = current();
     return deployment
         .inFlight()
-        .await(
-            () ->
-                deployment.isOpen()
-                    && (deployment.inFlight().isQuiet() || deployment.failedOver()));
+        .await(() ->
+            deployment.isOpen() && (deployment.inFlight().isQuiet() || deployment.failedOver()));
   }
 
   /** Waits until the cluster has accepted or refused the job. */
@@ -217,14 +212,13 @@ public final class SubmittedJob {
     ended =
         accepted
             .thenCompose(done -> cluster.flink().requestJobResult(id))
-            .whenComplete(
-                (outcome, refusal) -> {
-                  ticks.cancel(false);
-                  current().release();
-                  if (!killed) {
-                    conclude(outcome, refusal);
-                  }
-                });
+            .whenComplete((outcome, refusal) -> {
+              ticks.cancel(false);
+              current().release();
+              if (!killed) {
+                conclude(outcome, refusal);
+              }
+            });
   }
 
   /**
@@ -291,11 +285,10 @@ public final class SubmittedJob {
     return cluster
         .flink()
         .getExecutionGraph(current().id())
-        .handle(
-            (graph, refusal) ->
-                graph == null || graph.getFailureInfo() == null
-                    ? new IllegalStateException("Flink restarted the job, and does not say why.")
-                    : graph.getFailureInfo().getException().deserializeError(loader))
+        .handle((graph, refusal) ->
+            graph == null || graph.getFailureInfo() == null
+                ? new IllegalStateException("Flink restarted the job, and does not say why.")
+                : graph.getFailureInfo().getException().deserializeError(loader))
         .join();
   }
 
@@ -356,11 +349,10 @@ public final class SubmittedJob {
       Map<String, OptionalFailure<Accumulator<?, ?>>> merged = new HashMap<>();
       probe
           .deployments()
-          .forEach(
-              deployment ->
-                  deployment
-                      .tasks()
-                      .forEach(task -> AccumulatorHelper.mergeInto(merged, task.accumulators())));
+          .forEach(deployment ->
+              deployment
+                  .tasks()
+                  .forEach(task -> AccumulatorHelper.mergeInto(merged, task.accumulators())));
       merged.forEach(
           (name, accumulator) -> values.put(name, accumulator.getUnchecked().getLocalValue()));
     }

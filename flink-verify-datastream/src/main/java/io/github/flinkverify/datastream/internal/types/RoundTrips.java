@@ -34,11 +34,10 @@ public final class RoundTrips {
     // Nobody can change how Flink writes its own classes.
     generic.stream()
         .filter(type -> !FlinkJars.contain(type))
-        .forEach(
-            type ->
-                evidence.accept(
-                    new Evidence.TypeUse(
-                        operator, type.getName(), state, Evidence.RoundTrip.GENERIC, "")));
+        .forEach(type ->
+            evidence.accept(
+                new Evidence.TypeUse(
+                    operator, type.getName(), state, Evidence.RoundTrip.GENERIC, "")));
   }
 
   /** Whether the value at this count is one to try: each of the first, and then ever fewer. */

@@ -58,12 +58,11 @@ class CollectedOutputTest {
   @Test
   void aWriterThatWaitsForAReaderIsFreedWhenNobodyWillRead() throws Exception {
     FutureTask<Void> writing =
-        new FutureTask<>(
-            () -> {
-              output.append(new CollectedOutput.Entry(ByteBuffer.allocate(65 << 20), 1, null));
-              append(output, 2);
-              return null;
-            });
+        new FutureTask<>(() -> {
+          output.append(new CollectedOutput.Entry(ByteBuffer.allocate(65 << 20), 1, null));
+          append(output, 2);
+          return null;
+        });
     new Thread(writing).start();
     output.discard();
     writing.get();

@@ -61,10 +61,10 @@ class ArrivalTest {
       delimiter = '|',
       textBlock =
           """
-      swapWithinTheBound | schedule=event@
-      timerOnTheClockFiresFirst | the wall-clock timers of "keyed" fire before its watermark gets there
-      oneInputOvertakes | falls behind all records of the other inputs
-      """)
+          swapWithinTheBound | schedule=event@
+          timerOnTheClockFiresFirst | the wall-clock timers of "keyed" fire before its watermark gets there
+          oneInputOvertakes | falls behind all records of the other inputs
+          """)
   void anOrderUnderWhichTheTestFailsIsAnError(String job, String evidence) {
     assertThat(launch(Jobs.class, job).error(Check.ORDERING).message()).contains(evidence);
   }
@@ -102,13 +102,12 @@ class ArrivalTest {
     @PipelineTest
     void demandsOrder() throws Exception {
       byPage()
-          .run(
-              (view, scope) -> {
-                if (scope.value().value() != null && view.millis() < scope.value().value()) {
-                  throw new IllegalStateException("out of order");
-                }
-                scope.value().update(view.millis());
-              });
+          .run((view, scope) -> {
+            if (scope.value().value() != null && view.millis() < scope.value().value()) {
+              throw new IllegalStateException("out of order");
+            }
+            scope.value().update(view.millis());
+          });
     }
 
     @PipelineTest
@@ -140,22 +139,19 @@ class ArrivalTest {
     void timerOnTheClockFiresFirst() throws Exception {
       List<String> batches =
           byPage()
-              .onTimer(
-                  scope -> {
-                    if (!scope.listed().isEmpty()) {
-                      scope.out().collect("batch of " + scope.listed().size());
-                      scope.list().clear();
-                    }
-                  })
-              .run(
-                  (view, scope) -> {
-                    scope.list().add(view.millis());
-                    scope.timers().registerEventTimeTimer((scope.time() / MINUTE + 1) * MINUTE);
-                    scope
-                        .timers()
-                        .registerProcessingTimeTimer(
-                            scope.timers().currentProcessingTime() + 25_000);
-                  });
+              .onTimer(scope -> {
+                if (!scope.listed().isEmpty()) {
+                  scope.out().collect("batch of " + scope.listed().size());
+                  scope.list().clear();
+                }
+              })
+              .run((view, scope) -> {
+                scope.list().add(view.millis());
+                scope.timers().registerEventTimeTimer((scope.time() / MINUTE + 1) * MINUTE);
+                scope
+                    .timers()
+                    .registerProcessingTimeTimer(scope.timers().currentProcessingTime() + 25_000);
+              });
       assertThat(batches).containsExactly("batch of 1", "batch of 3");
     }
 
@@ -187,18 +183,17 @@ class ArrivalTest {
     private static void countPerMinute(boolean dropLate) throws Exception {
       byPage()
           .onTimer(scope -> scope.map().remove("" + scope.time()))
-          .run(
-              (view, scope) -> {
-                long end = (scope.time() / MINUTE + 1) * MINUTE;
-                if (scope.value().value() == null || end > scope.value().value()) {
-                  scope.value().update(end);
-                  scope.map().put("" + end, 0L);
-                  scope.timers().registerEventTimeTimer(end);
-                }
-                if (!dropLate || scope.map().contains("" + end)) {
-                  scope.map().put("" + end, scope.map().get("" + end) + 1);
-                }
-              });
+          .run((view, scope) -> {
+            long end = (scope.time() / MINUTE + 1) * MINUTE;
+            if (scope.value().value() == null || end > scope.value().value()) {
+              scope.value().update(end);
+              scope.map().put("" + end, 0L);
+              scope.timers().registerEventTimeTimer(end);
+            }
+            if (!dropLate || scope.map().contains("" + end)) {
+              scope.map().put("" + end, scope.map().get("" + end) + 1);
+            }
+          });
     }
 
     private static List<String> numbered() throws Exception {

@@ -49,11 +49,11 @@ class ContainmentTest {
       delimiter = '|',
       textBlock =
           """
-      staticList | ContainmentTest.WRITTEN
-      helperOfAnotherClass | ContainmentTest.WRITTEN
-      staticMethodReference | ContainmentTest.WRITER
-      enumSingleton | ContainmentTest.Registry.ONLY
-      """)
+          staticList | ContainmentTest.WRITTEN
+          helperOfAnotherClass | ContainmentTest.WRITTEN
+          staticMethodReference | ContainmentTest.WRITER
+          enumSingleton | ContainmentTest.Registry.ONLY
+          """)
   void anOperatorThatWritesToAStaticFieldIsNotCopied(String job, String field) {
     assertNotRun(launch(Jobs.class, job), "it uses the static field " + field);
     assertThat(WRITTEN).hasSize(4);
@@ -120,33 +120,28 @@ class ContainmentTest {
     @PipelineTest
     void file() throws Exception {
       String file = folder.resolve("pages").toString();
-      leak(
-          (view, scope) ->
-              Files.writeString(
-                  Path.of(file),
-                  view.page() + "\n",
-                  StandardOpenOption.CREATE,
-                  StandardOpenOption.APPEND));
+      leak((view, scope) ->
+          Files.writeString(
+              Path.of(file),
+              view.page() + "\n",
+              StandardOpenOption.CREATE,
+              StandardOpenOption.APPEND));
     }
 
     @PipelineTest
     void timerOnTheClock() throws Exception {
       byPage()
           .onTimer(scope -> WRITTEN.add("timeout"))
-          .run(
-              (view, scope) ->
-                  scope
-                      .timers()
-                      .registerProcessingTimeTimer(scope.timers().currentProcessingTime() + HOUR));
+          .run((view, scope) ->
+              scope
+                  .timers()
+                  .registerProcessingTimeTimer(scope.timers().currentProcessingTime() + HOUR));
     }
 
     @PipelineTest
     void constants() throws Exception {
-      leak(
-          (view, scope) ->
-              scope
-                  .out()
-                  .collect(PAGE.matcher(view.page()).matches() + " " + RATES.get(view.page())));
+      leak((view, scope) ->
+          scope.out().collect(PAGE.matcher(view.page()).matches() + " " + RATES.get(view.page())));
     }
 
     @PipelineTest
@@ -158,11 +153,10 @@ class ContainmentTest {
 
     private static void leak(KeyedJob.OnEvent<LeakTest.View> also) throws Exception {
       byPage()
-          .run(
-              (view, scope) -> {
-                scope.list().add(view.millis());
-                also.on(view, scope);
-              });
+          .run((view, scope) -> {
+            scope.list().add(view.millis());
+            also.on(view, scope);
+          });
     }
   }
 }

@@ -47,20 +47,20 @@ class LeakTest {
       delimiter = '|',
       textBlock =
           """
-      list | grows by 8.0 bytes per event, under the same keys, and never levels off
-      oneEntryADay | under the same keys, and never levels off
-      visitorsOfAPage | with fresh ids (visitorId)
-      idsInJsonBytes | with fresh ids (id)
-      timerThatEachEventRenews | Each event renews the time to live or timer of 1,800,000 ms
-      weekLongTtlThatEachWriteRenews | Each event renews the time to live or timer of 7 days
-      besideATimerThatSetsTheNext | under the same keys, and never levels off
-      behindADeduplication | under the same keys, and never levels off
-      behindACallToAService | under the same keys, and never levels off
-      scripted | under the same keys, and never levels off
-      listOfAnOrderThatNothingReleases | under the same keys, and never levels off
-      eachCheckpoint | grows with each checkpoint
-      eachRestore | grows with each restore
-      """)
+          list | grows by 8.0 bytes per event, under the same keys, and never levels off
+          oneEntryADay | under the same keys, and never levels off
+          visitorsOfAPage | with fresh ids (visitorId)
+          idsInJsonBytes | with fresh ids (id)
+          timerThatEachEventRenews | Each event renews the time to live or timer of 1,800,000 ms
+          weekLongTtlThatEachWriteRenews | Each event renews the time to live or timer of 7 days
+          besideATimerThatSetsTheNext | under the same keys, and never levels off
+          behindADeduplication | under the same keys, and never levels off
+          behindACallToAService | under the same keys, and never levels off
+          scripted | under the same keys, and never levels off
+          listOfAnOrderThatNothingReleases | under the same keys, and never levels off
+          eachCheckpoint | grows with each checkpoint
+          eachRestore | grows with each restore
+          """)
   void isAnError(String job, String evidence) {
     assertThat(launch(Jobs.class, job).error(Check.STATE_GROWTH).message()).contains(evidence);
   }
@@ -70,11 +70,11 @@ class LeakTest {
       delimiter = '|',
       textBlock =
           """
-      keyedByAnId | with each new key, and nothing releases a key
-      ordersThatTheTestLeavesOpen | Some records do release it
-      dropsOnlyTheMinuteOfAnHourAgo | It levels off while a key's events come with no pause
-      setInAField | The field "Remembering.seen" grows with the input
-      """)
+          keyedByAnId | with each new key, and nothing releases a key
+          ordersThatTheTestLeavesOpen | Some records do release it
+          dropsOnlyTheMinuteOfAnHourAgo | It levels off while a key's events come with no pause
+          setInAField | The field "Remembering.seen" grows with the input
+          """)
   void isAWarning(String job, String evidence) {
     assertThat(launch(Jobs.class, job).warning(Check.STATE_GROWTH).message()).contains(evidence);
   }
@@ -151,61 +151,54 @@ class LeakTest {
               .map(id -> ("{\"id\":\"" + id + "\"}").getBytes(StandardCharsets.UTF_8))
               .toList();
       new KeyedJob<>(messages, message -> "all")
-          .run(
-              (message, scope) ->
-                  scope
-                      .map()
-                      .put(
-                          UUID.fromString(
-                                  new String(message, StandardCharsets.UTF_8).split("\"")[3])
-                              .toString(),
-                          1L));
+          .run((message, scope) ->
+              scope
+                  .map()
+                  .put(
+                      UUID.fromString(new String(message, StandardCharsets.UTF_8).split("\"")[3])
+                          .toString(),
+                      1L));
     }
 
     @PipelineTest
     void timerThatEachEventRenews() throws Exception {
       byPage()
-          .onTimer(
-              scope -> {
-                scope.list().clear();
-                scope.value().clear();
-              })
-          .run(
-              (view, scope) -> {
-                scope.list().add(view.millis());
-                scope.renewTimer(30 * MINUTE);
-              });
+          .onTimer(scope -> {
+            scope.list().clear();
+            scope.value().clear();
+          })
+          .run((view, scope) -> {
+            scope.list().add(view.millis());
+            scope.renewTimer(30 * MINUTE);
+          });
     }
 
     @PipelineTest
     void weekLongTtlThatEachWriteRenews() throws Exception {
       byPage()
           .ttl(Duration.ofDays(7))
-          .run(
-              (view, scope) -> {
-                List<Long> all =
-                    Objects.requireNonNullElse(scope.listInValue().value(), new ArrayList<>());
-                all.add(view.millis());
-                scope.listInValue().update(all);
-              });
+          .run((view, scope) -> {
+            List<Long> all =
+                Objects.requireNonNullElse(scope.listInValue().value(), new ArrayList<>());
+            all.add(view.millis());
+            scope.listInValue().update(all);
+          });
     }
 
     @PipelineTest
     void besideATimerThatSetsTheNext() throws Exception {
       byPage()
-          .onTimer(
-              scope -> {
-                if (scope.timers().currentWatermark() != Long.MAX_VALUE) {
-                  scope.timers().registerEventTimeTimer(scope.time() + MINUTE);
-                }
-              })
-          .run(
-              (view, scope) -> {
-                scope.list().add(view.millis());
-                if (scope.count() == 1) {
-                  scope.timers().registerEventTimeTimer(scope.time() + MINUTE);
-                }
-              });
+          .onTimer(scope -> {
+            if (scope.timers().currentWatermark() != Long.MAX_VALUE) {
+              scope.timers().registerEventTimeTimer(scope.time() + MINUTE);
+            }
+          })
+          .run((view, scope) -> {
+            scope.list().add(view.millis());
+            if (scope.count() == 1) {
+              scope.timers().registerEventTimeTimer(scope.time() + MINUTE);
+            }
+          });
     }
 
     @PipelineTest
@@ -224,11 +217,10 @@ class LeakTest {
       CALLS.set(0);
       StreamExecutionEnvironment.getExecutionEnvironment()
           .fromData(VIEWS)
-          .map(
-              view -> {
-                CALLS.incrementAndGet();
-                return view;
-              })
+          .map(view -> {
+            CALLS.incrementAndGet();
+            return view;
+          })
           .keyBy(View::page)
           .map(new Appending<>(), Types.STRING)
           .executeAndCollect(10);
@@ -257,24 +249,22 @@ class LeakTest {
     @PipelineTest
     void ordersThatTheTestLeavesOpen() throws Exception {
       new KeyedJob<>(List.of("ord-1 open", "ord-2 open", "ord-1 close"), line -> "all")
-          .run(
-              (line, scope) -> {
-                if (line.endsWith("open")) {
-                  scope.map().put(line.split(" ")[0], 1L);
-                } else {
-                  scope.map().remove(line.split(" ")[0]);
-                }
-              });
+          .run((line, scope) -> {
+            if (line.endsWith("open")) {
+              scope.map().put(line.split(" ")[0], 1L);
+            } else {
+              scope.map().remove(line.split(" ")[0]);
+            }
+          });
     }
 
     @PipelineTest
     void dropsOnlyTheMinuteOfAnHourAgo() throws Exception {
       byPage()
-          .run(
-              (view, scope) -> {
-                scope.map().put("" + view.millis() / MINUTE, 1L);
-                scope.map().remove("" + (view.millis() / MINUTE - 60));
-              });
+          .run((view, scope) -> {
+            scope.map().put("" + view.millis() / MINUTE, 1L);
+            scope.map().remove("" + (view.millis() / MINUTE - 60));
+          });
     }
 
     @PipelineTest
@@ -311,13 +301,12 @@ class LeakTest {
       new KeyedJob<>(
               IntStream.range(0, 400).mapToObj(i -> Integer.toString(i < 300 ? i : 0, 36)).toList(),
               word -> word)
-          .run(
-              (word, scope) -> {
-                scope.count();
-                scope
-                    .timers()
-                    .registerProcessingTimeTimer(scope.timers().currentProcessingTime() + HOUR);
-              });
+          .run((word, scope) -> {
+            scope.count();
+            scope
+                .timers()
+                .registerProcessingTimeTimer(scope.timers().currentProcessingTime() + HOUR);
+          });
     }
 
     private static void store(Storing function) throws Exception {

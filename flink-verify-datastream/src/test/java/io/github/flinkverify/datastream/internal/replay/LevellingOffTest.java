@@ -68,12 +68,12 @@ class LevellingOffTest {
       delimiter = '|',
       textBlock =
           """
-      prunedByTheMachinesClock | it may release state by the machine's clock
-      timestampsInAnUnknownNotation | its event time does not follow the grown input
-      prunedByAnUnknownNotation | a time whose notation flink-verify does not know
-      megabyteRecords | too much work
-      rejectsWhatItHasSeen | the job rejects the grown input
-      """)
+          prunedByTheMachinesClock | it may release state by the machine's clock
+          timestampsInAnUnknownNotation | its event time does not follow the grown input
+          prunedByAnUnknownNotation | a time whose notation flink-verify does not know
+          megabyteRecords | too much work
+          rejectsWhatItHasSeen | the job rejects the grown input
+          """)
   void whatACopyCannotShowIsNotRun(String job, String reason) {
     Launched launched = launch(Jobs.class, job).passed();
     assertThat(launched.findings(Check.STATE_GROWTH)).isEmpty();
@@ -98,24 +98,22 @@ class LevellingOffTest {
     @PipelineTest
     void lastHundredOfALongerInput() throws Exception {
       new KeyedJob<>(LongStream.range(0, 110).boxed().toList(), any -> "all")
-          .run(
-              (value, scope) -> {
-                scope.list().add(value);
-                List<Long> all = scope.listed();
-                scope.list().update(all.subList(Math.max(0, all.size() - 100), all.size()));
-              });
+          .run((value, scope) -> {
+            scope.list().add(value);
+            List<Long> all = scope.listed();
+            scope.list().update(all.subList(Math.max(0, all.size() - 100), all.size()));
+          });
     }
 
     @PipelineTest
     void bufferOfFiveThousand() throws Exception {
       byPage()
-          .run(
-              (view, scope) -> {
-                scope.list().add(view.millis());
-                if (scope.count() % 5_000 == 0) {
-                  scope.list().clear();
-                }
-              });
+          .run((view, scope) -> {
+            scope.list().add(view.millis());
+            if (scope.count() % 5_000 == 0) {
+              scope.list().clear();
+            }
+          });
     }
 
     @PipelineTest
@@ -127,24 +125,22 @@ class LevellingOffTest {
     void weekOfMinutesWithATimerEachMinute() throws Exception {
       byPage()
           .onTimer(scope -> keepLast(scope, scope.time(), 7 * DAY))
-          .run(
-              (view, scope) ->
-                  scope.timers().registerEventTimeTimer((scope.time() / MINUTE + 1) * MINUTE));
+          .run((view, scope) ->
+              scope.timers().registerEventTimeTimer((scope.time() / MINUTE + 1) * MINUTE));
     }
 
     @PipelineTest
     void dayOfTheYear() throws Exception {
       byPage()
-          .run(
-              (view, scope) ->
-                  scope
-                      .map()
-                      .put(
-                          "day "
-                              + Instant.ofEpochMilli(view.millis())
-                                  .atOffset(ZoneOffset.UTC)
-                                  .getDayOfYear(),
-                          1L));
+          .run((view, scope) ->
+              scope
+                  .map()
+                  .put(
+                      "day "
+                          + Instant.ofEpochMilli(view.millis())
+                              .atOffset(ZoneOffset.UTC)
+                              .getDayOfYear(),
+                      1L));
     }
 
     @PipelineTest
@@ -156,11 +152,10 @@ class LevellingOffTest {
     void ttlForEachEntry() throws Exception {
       byPage()
           .ttl(Duration.ofDays(30))
-          .run(
-              (view, scope) -> {
-                scope.list().add(view.millis());
-                scope.map().put(view.visitorId(), 1L);
-              });
+          .run((view, scope) -> {
+            scope.list().add(view.millis());
+            scope.map().put(view.visitorId(), 1L);
+          });
     }
 
     @PipelineTest
@@ -186,27 +181,25 @@ class LevellingOffTest {
     @PipelineTest
     void openOrdersThatAllClose() throws Exception {
       new KeyedJob<>(steps(), Step::shop)
-          .run(
-              (step, scope) -> {
-                if (step.action().equals("open")) {
-                  scope.map().put(step.orderId(), 1L);
-                } else {
-                  scope.map().remove(step.orderId());
-                }
-              });
+          .run((step, scope) -> {
+            if (step.action().equals("open")) {
+              scope.map().put(step.orderId(), 1L);
+            } else {
+              scope.map().remove(step.orderId());
+            }
+          });
     }
 
     @PipelineTest
     void linesOfAnOrderWithATtl() throws Exception {
       new KeyedJob<>(steps(), Step::orderId)
           .ttl(Duration.ofHours(1))
-          .run(
-              (step, scope) -> {
-                List<Long> lines =
-                    Objects.requireNonNullElse(scope.listInValue().value(), new ArrayList<>());
-                lines.add(1L);
-                scope.listInValue().update(lines);
-              });
+          .run((step, scope) -> {
+            List<Long> lines =
+                Objects.requireNonNullElse(scope.listInValue().value(), new ArrayList<>());
+            lines.add(1L);
+            scope.listInValue().update(lines);
+          });
     }
 
     @PipelineTest
@@ -219,16 +212,15 @@ class LevellingOffTest {
                   new Packet("x", 3),
                   new Packet("y", 2)),
               Packet::link)
-          .run(
-              (packet, scope) -> {
-                List<Long> waiting = scope.listed();
-                waiting.add(packet.seq());
-                while (waiting.remove(
-                    (Long) (Objects.requireNonNullElse(scope.value().value(), 0L) + 1))) {
-                  scope.count();
-                }
-                scope.list().update(waiting);
-              });
+          .run((packet, scope) -> {
+            List<Long> waiting = scope.listed();
+            waiting.add(packet.seq());
+            while (waiting.remove(
+                (Long) (Objects.requireNonNullElse(scope.value().value(), 0L) + 1))) {
+              scope.count();
+            }
+            scope.list().update(waiting);
+          });
     }
 
     @PipelineTest
@@ -253,14 +245,13 @@ class LevellingOffTest {
     void dailyTimerOnTheClock() throws Exception {
       new KeyedJob<>(steps(), Step::shop)
           .onTimer(scope -> scope.list().clear())
-          .run(
-              (step, scope) -> {
-                scope.list().add(1L);
-                scope
-                    .timers()
-                    .registerProcessingTimeTimer(
-                        (scope.timers().currentProcessingTime() / DAY + 2) * DAY);
-              });
+          .run((step, scope) -> {
+            scope.list().add(1L);
+            scope
+                .timers()
+                .registerProcessingTimeTimer(
+                    (scope.timers().currentProcessingTime() / DAY + 2) * DAY);
+          });
     }
 
     @PipelineTest
@@ -278,34 +269,29 @@ class LevellingOffTest {
     @PipelineTest
     void prunedByAnUnknownNotation() throws Exception {
       new KeyedJob<>(List.of("2026-061", "2026-062"), day -> "all")
-          .run(
-              (day, scope) ->
-                  keepLast(
-                      scope,
-                      LocalDate.parse(day, DateTimeFormatter.ISO_ORDINAL_DATE).toEpochDay(),
-                      7));
+          .run((day, scope) ->
+              keepLast(
+                  scope, LocalDate.parse(day, DateTimeFormatter.ISO_ORDINAL_DATE).toEpochDay(), 7));
     }
 
     @PipelineTest
     void megabyteRecords() throws Exception {
       byPage()
-          .run(
-              (view, scope) -> {
-                if (scope.count() <= 20) {
-                  scope.map().put("x".repeat(1 << 20) + scope.value().value(), 1L);
-                }
-              });
+          .run((view, scope) -> {
+            if (scope.count() <= 20) {
+              scope.map().put("x".repeat(1 << 20) + scope.value().value(), 1L);
+            }
+          });
     }
 
     @PipelineTest
     void rejectsWhatItHasSeen() throws Exception {
       new KeyedJob<>(List.of("red", "green"), colour -> colour)
-          .run(
-              (colour, scope) -> {
-                if (scope.count() > 1) {
-                  throw new IllegalStateException("twice");
-                }
-              });
+          .run((colour, scope) -> {
+            if (scope.count() > 1) {
+              throw new IllegalStateException("twice");
+            }
+          });
     }
 
     private static List<Step> steps() {

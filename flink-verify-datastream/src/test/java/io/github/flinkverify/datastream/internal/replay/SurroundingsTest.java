@@ -47,9 +47,9 @@ class SurroundingsTest {
       delimiter = '|',
       textBlock =
           """
-      dayInTheDefaultZone | default time zone is Pacific/
-      upperCaseInTheDefaultLocale | default locale is
-      """)
+          dayInTheDefaultZone | default time zone is Pacific/
+          upperCaseInTheDefaultLocale | default locale is
+          """)
   void outputThatChangesWithADefaultIsAWarning(String job, String evidence) {
     TimeZone zone = TimeZone.getDefault();
     Locale locale = Locale.getDefault();
@@ -102,21 +102,19 @@ class SurroundingsTest {
 
     @PipelineTest
     void throwsOnBadInput() throws Exception {
-      map(
-          line -> {
-            try {
-              return "" + Long.parseLong(line.substring(5));
-            } catch (NumberFormatException e) {
-              throw new IOException(line, e);
-            }
-          });
+      map(line -> {
+        try {
+          return "" + Long.parseLong(line.substring(5));
+        } catch (NumberFormatException e) {
+          throw new IOException(line, e);
+        }
+      });
     }
 
     @PipelineTest
     void dayInTheDefaultZone() throws Exception {
-      map(
-          line ->
-              Instant.ofEpochMilli(START).atZone(ZoneId.systemDefault()).toLocalDate().toString());
+      map(line ->
+          Instant.ofEpochMilli(START).atZone(ZoneId.systemDefault()).toLocalDate().toString());
     }
 
     @PipelineTest
@@ -162,16 +160,15 @@ class SurroundingsTest {
 
     private static void average(boolean countFirst) throws Exception {
       new KeyedJob<>(LINES, line -> line.substring(0, 4))
-          .run(
-              (line, scope) -> {
-                try {
-                  long before = countFirst ? scope.count() : 0;
-                  long value = Long.parseLong(line.substring(5));
-                  scope.out().collect(value / (countFirst ? before : scope.count()) + "");
-                } catch (NumberFormatException e) {
-                  // It is skipped.
-                }
-              });
+          .run((line, scope) -> {
+            try {
+              long before = countFirst ? scope.count() : 0;
+              long value = Long.parseLong(line.substring(5));
+              scope.out().collect(value / (countFirst ? before : scope.count()) + "");
+            } catch (NumberFormatException e) {
+              // It is skipped.
+            }
+          });
     }
   }
 

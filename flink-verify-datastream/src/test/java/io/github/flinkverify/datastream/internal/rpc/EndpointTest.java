@@ -60,10 +60,9 @@ class EndpointTest {
   @Test
   void anErrorInATaskDoesNotKeepLaterCallsFromRunning() {
     tally.start();
-    tally.later(
-        () -> {
-          throw new NoClassDefFoundError("gone");
-        });
+    tally.later(() -> {
+      throw new NoClassDefFoundError("gone");
+    });
     gateway.add(1);
 
     assertThat(gateway.values().join()).containsExactly(1);

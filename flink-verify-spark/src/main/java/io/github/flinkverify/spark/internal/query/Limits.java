@@ -45,11 +45,9 @@ final class Limits {
     omissions.addAll(crashesThatSparkLacks());
     queries.stream()
         .filter(QueryWatch::canReplayItself)
-        .forEach(
-            it ->
-                omissions.add(
-                    Omission.unsupported(Check.RECOVERY, SELF_STARTED)
-                        .of("restarting " + it.name())));
+        .forEach(it ->
+            omissions.add(
+                Omission.unsupported(Check.RECOVERY, SELF_STARTED).of("restarting " + it.name())));
     return omissions;
   }
 

@@ -82,10 +82,8 @@ final class OperatorWatch {
   /** Its states as they were before the batch numbered {@code version}. */
   List<StateReader> states(UUID run, long version) {
     return holdings.stream()
-        .map(
-            it ->
-                new StateReader(
-                    label, it, new Stores.Address(run, first.id(), it.store(), version)))
+        .map(it ->
+            new StateReader(label, it, new Stores.Address(run, first.id(), it.store(), version)))
         .toList();
   }
 

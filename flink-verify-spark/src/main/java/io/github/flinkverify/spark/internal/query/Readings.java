@@ -34,12 +34,11 @@ final class Readings<R> {
   /** The longest reading of each partition, since an action such as {@code take} stops early. */
   synchronized Collection<R> fullest() {
     Map<Integer, R> partitions = new HashMap<>();
-    tasks.forEach(
-        (task, reading) ->
-            partitions.merge(
-                task.partition(),
-                reading,
-                (a, b) -> rows.applyAsLong(a) >= rows.applyAsLong(b) ? a : b));
+    tasks.forEach((task, reading) ->
+        partitions.merge(
+            task.partition(),
+            reading,
+            (a, b) -> rows.applyAsLong(a) >= rows.applyAsLong(b) ? a : b));
     return partitions.values();
   }
 

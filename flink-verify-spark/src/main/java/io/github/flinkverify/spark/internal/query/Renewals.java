@@ -20,20 +20,18 @@ final class Renewals {
 
   void sample(StateReader state) {
     Map<UnsafeRow, Group> now = new HashMap<>();
-    state.forEach(
-        entry -> {
-          Group before = groups.get(entry.key());
-          if (entry.awaitsTimeout() && (before != null || now.size() < GROUPS_FOLLOWED)) {
-            Group after =
-                new Group(
-                    entry.timeout(), InternalRows.elements(entry.value(), entry.valueSchema()));
-            now.put(entry.key().copy(), after);
-            if (before != null && after.timeout() > before.timeout()) {
-              grew |= after.elements() > before.elements();
-              heldSteady |= after.elements() <= before.elements();
-            }
-          }
-        });
+    state.forEach(entry -> {
+      Group before = groups.get(entry.key());
+      if (entry.awaitsTimeout() && (before != null || now.size() < GROUPS_FOLLOWED)) {
+        Group after =
+            new Group(entry.timeout(), InternalRows.elements(entry.value(), entry.valueSchema()));
+        now.put(entry.key().copy(), after);
+        if (before != null && after.timeout() > before.timeout()) {
+          grew |= after.elements() > before.elements();
+          heldSteady |= after.elements() <= before.elements();
+        }
+      }
+    });
     groups = now;
   }
 

@@ -57,11 +57,10 @@ record Baseline(Condition.Baseline stored, Queries queries, Runnable emptyBatch)
     List<StateReader> today = watch.states();
     List<Keys> built = today.stream().map(Keys::of).toList();
     try {
-      query.restart(
-          checkpoint -> {
-            Folders.delete(checkpoint);
-            copy(folder, checkpoint, text -> text.replace(HERE, query.checkpointAddress()));
-          });
+      query.restart(checkpoint -> {
+        Folders.delete(checkpoint);
+        copy(folder, checkpoint, text -> text.replace(HERE, query.checkpointAddress()));
+      });
       emptyBatch.run();
     } catch (Exception e) {
       boolean one = today.stream().map(StateReader::operator).distinct().count() == 1;

@@ -78,12 +78,11 @@ public final class QueryScriptRunner {
     run.transcript().step(step);
     List<InternalRow> rows =
         InternalRows.encode(run.session(), withholds() ? List.of() : events, encoder);
-    surfacing(
-        () -> {
-          begin(rows.size());
-          feed.send(source, rows);
-          settle();
-        });
+    surfacing(() -> {
+      begin(rows.size());
+      feed.send(source, rows);
+      settle();
+    });
   }
 
   /** Moves the watermarks that a source feeds, and returns whether there are any. */
@@ -91,23 +90,22 @@ public final class QueryScriptRunner {
     run.transcript().step(step);
     setWatermarks |= !toTheEnd;
     List<SteppedQuery> moved = new ArrayList<>();
-    surfacing(
-        () -> {
-          begin(0);
-          if (!queries.stream().allMatch(SteppedQuery::hasRunBatch)) {
-            emptyBatch();
-          }
-          for (SteppedQuery query : queries) {
-            if (query.raise(source, millis)) {
-              query.advanceWatermark();
-              moved.add(query);
-            }
-          }
-          if (!moved.isEmpty()) {
-            feed.tick();
-            settle();
-          }
-        });
+    surfacing(() -> {
+      begin(0);
+      if (!queries.stream().allMatch(SteppedQuery::hasRunBatch)) {
+        emptyBatch();
+      }
+      for (SteppedQuery query : queries) {
+        if (query.raise(source, millis)) {
+          query.advanceWatermark();
+          moved.add(query);
+        }
+      }
+      if (!moved.isEmpty()) {
+        feed.tick();
+        settle();
+      }
+    });
     return !moved.isEmpty();
   }
 
@@ -124,13 +122,12 @@ public final class QueryScriptRunner {
   /** The states of every query of the test, once each has run a batch. */
   public List<StateReader> states() {
     adoptQueries();
-    surfacing(
-        () -> {
-          queries.forEach(SteppedQuery::await);
-          if (!queries.stream().allMatch(SteppedQuery::hasRunBatch)) {
-            emptyBatch();
-          }
-        });
+    surfacing(() -> {
+      queries.forEach(SteppedQuery::await);
+      if (!queries.stream().allMatch(SteppedQuery::hasRunBatch)) {
+        emptyBatch();
+      }
+    });
     return run.queries().all().stream().flatMap(query -> query.states().stream()).toList();
   }
 

@@ -19,7 +19,8 @@ public final class SparkEngine implements Engine {
         <artifactId>spark-sql_${scala.binary.version}</artifactId>
         <version>${spark.version}</version>
         <scope>provided</scope>
-      </dependency>""";
+      </dependency>\
+      """;
 
   // A run changes the session's settings, so tests that run at once take turns.
   private final Semaphore turn = new Semaphore(1, true);

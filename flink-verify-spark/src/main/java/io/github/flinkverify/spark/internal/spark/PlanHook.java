@@ -26,14 +26,13 @@ public final class PlanHook implements SparkSessionExtensionsProvider {
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    extensions.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return new Showing(session);
-              }
-            });
+    extensions.injectColumnar(session ->
+        new ColumnarRule() {
+          @Override
+          public Rule<SparkPlan> preColumnarTransitions() {
+            return new Showing(session);
+          }
+        });
     return BoxedUnit.UNIT;
   }
 

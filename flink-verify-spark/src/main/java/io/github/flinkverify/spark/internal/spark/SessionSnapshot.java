@@ -28,12 +28,11 @@ public final class SessionSnapshot {
         .filter(name -> !settings.containsKey(name))
         .forEach(session.sessionState().conf()::unsetConf);
     Map<String, String> now = settings();
-    settings.forEach(
-        (name, value) -> {
-          if (!value.equals(now.get(name))) {
-            session.sessionState().conf().setConfString(name, value);
-          }
-        });
+    settings.forEach((name, value) -> {
+      if (!value.equals(now.get(name))) {
+        session.sessionState().conf().setConfString(name, value);
+      }
+    });
     views().stream().filter(view -> !views.contains(view)).forEach(session.catalog()::dropTempView);
   }
 

@@ -97,9 +97,8 @@ public final class StatefulNode {
   public List<OperatorInput> inlets() {
     List<SparkPlan> children = PhysicalPlan.children(node);
     return children.subList(0, kind == Kind.JOIN ? 2 : 1).stream()
-        .map(
-            child ->
-                OperatorInput.of(kind == Kind.GROUP_BY ? unaggregated() : child, lateBy(child)))
+        .map(child ->
+            OperatorInput.of(kind == Kind.GROUP_BY ? unaggregated() : child, lateBy(child)))
         .toList();
   }
 
@@ -185,14 +184,13 @@ public final class StatefulNode {
   private SparkPlan unaggregated() {
     return PhysicalPlan.nodes(node)
         .skip(1)
-        .filter(
-            it ->
-                PhysicalPlan.is(
-                    it,
-                    "HashAggregateExec",
-                    "ObjectHashAggregateExec",
-                    "SortAggregateExec",
-                    "ProjectAggregationBufferExec"))
+        .filter(it ->
+            PhysicalPlan.is(
+                it,
+                "HashAggregateExec",
+                "ObjectHashAggregateExec",
+                "SortAggregateExec",
+                "ProjectAggregationBufferExec"))
         .filter(it -> Scala.option(it, "requiredChildDistributionExpressions").isEmpty())
         .findFirst()
         .map(partial -> PhysicalPlan.children(partial).get(0))

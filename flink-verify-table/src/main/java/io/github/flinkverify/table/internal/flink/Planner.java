@@ -61,17 +61,16 @@ public final class Planner {
     return catalogs
         .getTable(catalogs.qualifyIdentifier(tables.getParser().parseIdentifier(name)))
         .filter(found -> found.getResolvedTable() instanceof ResolvedCatalogTable)
-        .orElseThrow(
-            () -> {
-              Set<String> known = new TreeSet<>(catalogs.listTables());
-              known.removeAll(catalogs.listViews());
-              return new IllegalArgumentException(
-                  "There is no table \""
-                      + name
-                      + "\". The tables are "
-                      + known
-                      + ". To read a view, use query().");
-            });
+        .orElseThrow(() -> {
+          Set<String> known = new TreeSet<>(catalogs.listTables());
+          known.removeAll(catalogs.listViews());
+          return new IllegalArgumentException(
+              "There is no table \""
+                  + name
+                  + "\". The tables are "
+                  + known
+                  + ". To read a view, use query().");
+        });
   }
 
   private void run(Operation operation) {

@@ -30,12 +30,11 @@ public final class SqlSupport implements OperatorSupport {
     graph.getStreamNodes().stream()
         .sorted(Comparator.comparingInt(StreamNode::getId))
         .filter(SqlSupport::isNumbered)
-        .forEach(
-            node -> {
-              String name = PLAN_NUMBER.matcher(node.getOperatorName()).replaceFirst("");
-              int count = seen.merge(name, 1, Integer::sum);
-              Planned.rename(node, count == 1 ? name : name + " " + count);
-            });
+        .forEach(node -> {
+          String name = PLAN_NUMBER.matcher(node.getOperatorName()).replaceFirst("");
+          int count = seen.merge(name, 1, Integer::sum);
+          Planned.rename(node, count == 1 ? name : name + " " + count);
+        });
   }
 
   @Override

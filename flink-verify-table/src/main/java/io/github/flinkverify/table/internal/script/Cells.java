@@ -106,10 +106,8 @@ final class Cells {
     }
     if (parts.size() == 2 && wanted == Map.class && value instanceof Map<?, ?> entries) {
       Map<@Nullable Object, @Nullable Object> map = new HashMap<>();
-      entries.forEach(
-          (key, entry) ->
-              map.put(
-                  cell(place + "[]", key, parts.get(0)), cell(place + "[]", entry, parts.get(1))));
+      entries.forEach((key, entry) ->
+          map.put(cell(place + "[]", key, parts.get(0)), cell(place + "[]", entry, parts.get(1))));
       return map;
     }
     if (type.getLogicalType() instanceof DecimalType decimal && value instanceof Number) {

@@ -98,19 +98,18 @@ public final class ScriptedTableInput {
     List<DataTypes.Field> fields = DataType.getFields(columns.type());
     Set<String> neverGiven = new TreeSet<>(DataType.getFieldNames(columns.type()));
     Recording<Row> rows =
-        recording.map(
-            recorded -> {
-              Row row = Row.withNames();
-              for (DataTypes.Field field : fields) {
-                if (recorded.has(field.getName())) {
-                  neverGiven.remove(field.getName());
-                  row.setField(
-                      field.getName(),
-                      recorded.get(field.getName(), Cells.recordedAs(field.getDataType())));
-                }
-              }
-              return fitKind(Cells.row(name, row, columns.type()));
-            });
+        recording.map(recorded -> {
+          Row row = Row.withNames();
+          for (DataTypes.Field field : fields) {
+            if (recorded.has(field.getName())) {
+              neverGiven.remove(field.getName());
+              row.setField(
+                  field.getName(),
+                  recorded.get(field.getName(), Cells.recordedAs(field.getDataType())));
+            }
+          }
+          return fitKind(Cells.row(name, row, columns.type()));
+        });
     // A first pass, so that a bad file fails before any of it has reached the job.
     long count;
     try (Stream<Row> all = rows.read()) {

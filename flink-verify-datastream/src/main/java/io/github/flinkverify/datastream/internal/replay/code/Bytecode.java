@@ -57,11 +57,10 @@ final class Bytecode {
    */
   static boolean initializerMakes(Class<?> owner, Class<?> made) {
     return initializer(owner)
-        .anyMatch(
-            it ->
-                it instanceof TypeInsnNode make
-                    && make.getOpcode() == Opcodes.NEW
-                    && make.desc.equals(made.getName().replace('.', '/')));
+        .anyMatch(it ->
+            it instanceof TypeInsnNode make
+                && make.getOpcode() == Opcodes.NEW
+                && make.desc.equals(made.getName().replace('.', '/')));
   }
 
   /** Whether the collection or array that an instruction has just loaded is only read. */

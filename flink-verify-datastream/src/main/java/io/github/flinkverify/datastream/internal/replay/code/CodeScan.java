@@ -143,13 +143,12 @@ public final class CodeScan {
       return;
     }
     load(type)
-        .ifPresent(
-            loaded -> {
-              if (name.equals("<init>")) {
-                makes(loaded);
-              }
-              reach(loaded, method -> method.name.equals(name) && method.desc.equals(descriptor));
-            });
+        .ifPresent(loaded -> {
+          if (name.equals("<init>")) {
+            makes(loaded);
+          }
+          reach(loaded, method -> method.name.equals(name) && method.desc.equals(descriptor));
+        });
   }
 
   // Flink and the JDK can call any method of an object that they are given.

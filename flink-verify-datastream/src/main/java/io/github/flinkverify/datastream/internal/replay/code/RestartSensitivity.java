@@ -82,10 +82,9 @@ public final class RestartSensitivity {
 
   private static boolean react(List<MethodNode> methods) {
     return methods.stream()
-        .anyMatch(
-            method ->
-                (HOOKS.contains(method.name) && method.instructions.size() > 1)
-                    || Stream.of(method.instructions.toArray()).anyMatch(it -> reacts(method, it)));
+        .anyMatch(method ->
+            (HOOKS.contains(method.name) && method.instructions.size() > 1)
+                || Stream.of(method.instructions.toArray()).anyMatch(it -> reacts(method, it)));
   }
 
   // A static field outlives a restart, unless the code that opens an instance starts it afresh.

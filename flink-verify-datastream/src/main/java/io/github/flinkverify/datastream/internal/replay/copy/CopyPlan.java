@@ -91,11 +91,10 @@ public final class CopyPlan {
               .getBytes(StandardCharsets.UTF_8));
       for (OperatorLog log : logs(node)) {
         log.outputs()
-            .forEach(
-                entry -> {
-                  identity.update(entry.bytes());
-                  identity.update(String.valueOf(entry.time()).getBytes(StandardCharsets.UTF_8));
-                });
+            .forEach(entry -> {
+              identity.update(entry.bytes());
+              identity.update(String.valueOf(entry.time()).getBytes(StandardCharsets.UTF_8));
+            });
       }
     }
     return HexFormat.of().formatHex(identity.digest());
@@ -154,9 +153,8 @@ public final class CopyPlan {
   /** The copied operators that feed one which is not, such as a sink. */
   public Set<Integer> exits() {
     return originals.keySet().stream()
-        .filter(
-            node ->
-                job.plan().consumers(node(node)).stream().anyMatch(next -> !isCopied(next.index())))
+        .filter(node ->
+            job.plan().consumers(node(node)).stream().anyMatch(next -> !isCopied(next.index())))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
@@ -176,14 +174,13 @@ public final class CopyPlan {
             probe.config().getInPhysicalEdges(OperatorLog.loader()).stream(),
             probe.config().getChainedOutputs(OperatorLog.loader()).stream())
         .filter(edge -> known.contains(edge.getSourceId()) && known.contains(edge.getTargetId()))
-        .forEach(
-            edge ->
-                edges.add(
-                    new Edge(
-                        job.plan().node(edge.getSourceId()).index(),
-                        edge.getOutputTag(),
-                        job.plan().node(edge.getTargetId()).index(),
-                        Math.max(0, edge.getTypeNumber() - 1))));
+        .forEach(edge ->
+            edges.add(
+                new Edge(
+                    job.plan().node(edge.getSourceId()).index(),
+                    edge.getOutputTag(),
+                    job.plan().node(edge.getTargetId()).index(),
+                    Math.max(0, edge.getTypeNumber() - 1))));
   }
 
   private void examine(Node node, OperatorLog log) throws IOException {

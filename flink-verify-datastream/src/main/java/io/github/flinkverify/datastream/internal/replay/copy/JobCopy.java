@@ -67,14 +67,11 @@ public final class JobCopy implements AutoCloseable {
         outlet(edge.from()).channels.add(channel);
       }
     }
-    channels.forEach(
-        channel ->
-            channels.stream()
-                .filter(
-                    it ->
-                        it.edge.to() == channel.edge.to()
-                            && it.edge.input() == channel.edge.input())
-                .forEach(channel.sameInput::add));
+    channels.forEach(channel ->
+        channels.stream()
+            .filter(
+                it -> it.edge.to() == channel.edge.to() && it.edge.input() == channel.edge.input())
+            .forEach(channel.sameInput::add));
     task = harness.task(now, null);
     open();
   }
@@ -107,9 +104,8 @@ public final class JobCopy implements AutoCloseable {
   /** Keeps all further records from a source or an assigner, which stays open. */
   public void silence(int origin) {
     channels.stream()
-        .filter(
-            channel ->
-                plan.isCopied(origin) ? channel.edge.to() == origin : channel.edge.from() == origin)
+        .filter(channel ->
+            plan.isCopied(origin) ? channel.edge.to() == origin : channel.edge.from() == origin)
         .forEach(channel -> channel.silent = true);
   }
 
@@ -166,15 +162,14 @@ public final class JobCopy implements AutoCloseable {
 
   /** Moves on each watermark, and not the clock. */
   public void advanceWatermarks(long millis) {
-    outlets.forEach(
-        (node, outlet) -> {
-          if (startsWatermarks(node)
-              && !outlet.idle
-              && outlet.watermark != Long.MIN_VALUE
-              && outlet.watermark < Long.MAX_VALUE - millis) {
-            outlet.watermark(outlet.watermark + millis);
-          }
-        });
+    outlets.forEach((node, outlet) -> {
+      if (startsWatermarks(node)
+          && !outlet.idle
+          && outlet.watermark != Long.MIN_VALUE
+          && outlet.watermark < Long.MAX_VALUE - millis) {
+        outlet.watermark(outlet.watermark + millis);
+      }
+    });
     rethrow();
   }
 
@@ -182,11 +177,10 @@ public final class JobCopy implements AutoCloseable {
   public void finish() {
     holdsWatermarks = false;
     plan.feeders()
-        .forEach(
-            feeder -> {
-              outlet(feeder.index()).idle(false);
-              outlet(feeder.index()).watermark(Long.MAX_VALUE);
-            });
+        .forEach(feeder -> {
+          outlet(feeder.index()).idle(false);
+          outlet(feeder.index()).watermark(Long.MAX_VALUE);
+        });
     copies.values().forEach(copy -> run(copy, copy::finish));
     rethrow();
   }

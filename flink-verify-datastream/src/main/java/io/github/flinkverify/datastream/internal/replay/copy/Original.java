@@ -47,14 +47,13 @@ public record Original(Node node, byte[] factory, Behaviour behaviour, OperatorL
             Operators.userCode(log.probe().operator()), log.probe().operator());
     return UserFields.ofObject(code).stream()
         .filter(field -> !UserValues.isForeign(field.declaredBy()))
-        .anyMatch(
-            field ->
-                !(field.value() instanceof State)
-                    && (!field.isFinal()
-                        || !(field.value() == null
-                            || field.value() instanceof Number
-                            || field.value() instanceof Boolean
-                            || field.value() instanceof String
-                            || field.value() instanceof Enum)));
+        .anyMatch(field ->
+            !(field.value() instanceof State)
+                && (!field.isFinal()
+                    || !(field.value() == null
+                        || field.value() instanceof Number
+                        || field.value() instanceof Boolean
+                        || field.value() instanceof String
+                        || field.value() instanceof Enum)));
   }
 }

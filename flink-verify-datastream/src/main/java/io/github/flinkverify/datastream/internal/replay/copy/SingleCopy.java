@@ -32,9 +32,8 @@ public final class SingleCopy implements AutoCloseable {
             task,
             (tag, record) ->
                 log.outputSerializer(tag)
-                    .ifPresent(
-                        serializer ->
-                            emitted.add(emitted(tag != null, serializer, record.getValue()))));
+                    .ifPresent(serializer ->
+                        emitted.add(emitted(tag != null, serializer, record.getValue()))));
   }
 
   /** Gives it an entry of the log, and returns what it emitted for that. */

@@ -90,12 +90,11 @@ public final class TestInput {
     grown =
         new GrownInput(
             arrivals.stream()
-                .map(
-                    it ->
-                        new GrownInput.Sample(
-                            it.feeder + ":" + it.tag,
-                            it.value(),
-                            it.eventTime == Long.MIN_VALUE ? null : it.eventTime))
+                .map(it ->
+                    new GrownInput.Sample(
+                        it.feeder + ":" + it.tag,
+                        it.value(),
+                        it.eventTime == Long.MIN_VALUE ? null : it.eventTime))
                 .toList(),
             derived);
   }
@@ -212,9 +211,8 @@ public final class TestInput {
 
   private void read(List<OperatorLog> logs) throws IOException {
     NavigableMap<Long, Map.Entry<OperatorLog, OperatorLog.Entry>> entries = new TreeMap<>();
-    logs.forEach(
-        log ->
-            log.outputs().forEach(entry -> entries.put(entry.sequence(), Map.entry(log, entry))));
+    logs.forEach(log ->
+        log.outputs().forEach(entry -> entries.put(entry.sequence(), Map.entry(log, entry))));
     Map<OperatorLog, Long> watermarks = new HashMap<>();
     Map<Integer, Arrival> last = new HashMap<>();
     Set<Integer> timed = new HashSet<>();
@@ -267,12 +265,11 @@ public final class TestInput {
       for (int i = 0; i < arrivals.size(); i++) {
         Arrival arrival = arrivals.get(i);
         AtomicBoolean stamped = new AtomicBoolean();
-        job.tap(
-            (from, record) -> {
-              if (from.node().role() == Node.Role.ASSIGNER && !stamped.getAndSet(true)) {
-                arrival.eventTime = from.log().probe().origin().timeOf(record);
-              }
-            });
+        job.tap((from, record) -> {
+          if (from.node().role() == Node.Role.ASSIGNER && !stamped.getAndSet(true)) {
+            arrival.eventTime = from.log().probe().origin().timeOf(record);
+          }
+        });
         send(job, i);
       }
     }

@@ -103,10 +103,9 @@ public final class GrownInput {
   /** Whether a time was found that goes on for ever, as a time of day does not. */
   public boolean hasDates() {
     return leaves()
-        .anyMatch(
-            leaf ->
-                leaf.role() == Role.TIME
-                    && (leaf.form == Leaf.Form.NUMBER || !leaf.stem.equals(Text.TIME_OF_DAY)));
+        .anyMatch(leaf ->
+            leaf.role() == Role.TIME
+                && (leaf.form == Leaf.Form.NUMBER || !leaf.stem.equals(Text.TIME_OF_DAY)));
   }
 
   /** The roles that some value has. */
@@ -121,14 +120,13 @@ public final class GrownInput {
     Map<String, String> byColumn = new LinkedHashMap<>();
     leaves()
         .filter(leaf -> wanted.test(leaf.role()))
-        .forEach(
-            leaf ->
-                byColumn.computeIfAbsent(
-                    leaf.place.path(),
-                    path ->
-                        ids.nameOf(leaf).isEmpty()
-                            ? example.apply(leaf.original.toString())
-                            : ids.nameOf(leaf)));
+        .forEach(leaf ->
+            byColumn.computeIfAbsent(
+                leaf.place.path(),
+                path ->
+                    ids.nameOf(leaf).isEmpty()
+                        ? example.apply(leaf.original.toString())
+                        : ids.nameOf(leaf)));
     return byColumn.values().stream().distinct().toList();
   }
 

@@ -45,14 +45,13 @@ final class Ids {
         if (leaf.form == Leaf.Form.WORD
             || (leaf.form == Leaf.Form.NUMBER && leaf.number >= LONG_NUMBER)) {
           Names.byName(leaf, variety)
-              .ifPresent(
-                  role -> {
-                    named.merge(
-                        leaf.original.toString(),
-                        role,
-                        (one, other) -> one.compareTo(other) < 0 ? one : other);
-                    names.putIfAbsent(leaf.original.toString(), leaf.place.name());
-                  });
+              .ifPresent(role -> {
+                named.merge(
+                    leaf.original.toString(),
+                    role,
+                    (one, other) -> one.compareTo(other) < 0 ? one : other);
+                names.putIfAbsent(leaf.original.toString(), leaf.place.name());
+              });
         }
       }
     }
@@ -76,11 +75,10 @@ final class Ids {
     // join.
     for (Column column : free) {
       ids.keySet().stream()
-          .filter(
-              id ->
-                  !ids.containsKey(column)
-                      && column.first().form == Leaf.Form.NUMBER
-                      && isSameId(id, column))
+          .filter(id ->
+              !ids.containsKey(column)
+                  && column.first().form == Leaf.Form.NUMBER
+                  && isSameId(id, column))
           .findFirst()
           .ifPresent(id -> ids.put(column, ids.get(id)));
     }
@@ -104,11 +102,10 @@ final class Ids {
       // One input's "id" is what another calls by the name of its kind.
       Role role =
           group.stream()
-              .filter(
-                  other ->
-                      other.equals(column)
-                          || (!other.records().get(0).equals(column.records().get(0))
-                              && (isBare(other) || isBare(column))))
+              .filter(other ->
+                  other.equals(column)
+                      || (!other.records().get(0).equals(column.records().get(0))
+                          && (isBare(other) || isBare(column))))
               .map(roles::get)
               .min(Comparator.naturalOrder())
               .orElseThrow();
@@ -212,22 +209,19 @@ final class Ids {
       series =
           columns.stream()
               .filter(key -> key.records().equals(counter.records()) && !key.equals(counter))
-              .map(
-                  key ->
-                      List.copyOf(
-                          IntStream.range(0, key.size())
-                              .boxed()
-                              .collect(
-                                  groupingBy(
-                                      i -> key.leaves().get(i).original,
-                                      Collectors.mapping(
-                                          counter.leaves()::get, Collectors.toList())))
-                              .values()))
-              .filter(
-                  groups ->
-                      groups.size() > 1
-                          && groups.size() < counter.size()
-                          && groups.stream().allMatch(Ids::hasNoGap))
+              .map(key ->
+                  List.copyOf(
+                      IntStream.range(0, key.size())
+                          .boxed()
+                          .collect(
+                              groupingBy(
+                                  i -> key.leaves().get(i).original,
+                                  Collectors.mapping(counter.leaves()::get, Collectors.toList())))
+                          .values()))
+              .filter(groups ->
+                  groups.size() > 1
+                      && groups.size() < counter.size()
+                      && groups.stream().allMatch(Ids::hasNoGap))
               .min(comparing(List::size))
               .orElse(series);
     }

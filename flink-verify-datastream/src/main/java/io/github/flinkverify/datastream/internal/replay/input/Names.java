@@ -11,21 +11,23 @@ final class Names {
   private static final Set<String> FEW =
       words(
           """
-      region country city zone area district site store shop branch warehouse depot outlet venue hall room floor building
-      plant factory farm field device dev sensor machine meter gateway host server node cluster station gate door line lane
-      vehicle truck bus car taxi van train tram bike ship lift elevator pump valve turbine boiler engine robot camera router
-      switch cell tower terminal till desk bay dock platform probe thermostat freezer fridge tank charger printer scanner
-      kind type category class status state level code currency symbol ticker instrument market product sku item model
-      rule policy config tenant partition shard topic channel queue service app team department merchant vendor supplier
-      provider source route page campaign language metric feature group airport airline carrier seat slot spot shelf table""");
+          region country city zone area district site store shop branch warehouse depot outlet venue hall room floor building
+          plant factory farm field device dev sensor machine meter gateway host server node cluster station gate door line lane
+          vehicle truck bus car taxi van train tram bike ship lift elevator pump valve turbine boiler engine robot camera router
+          switch cell tower terminal till desk bay dock platform probe thermostat freezer fridge tank charger printer scanner
+          kind type category class status state level code currency symbol ticker instrument market product sku item model
+          rule policy config tenant partition shard topic channel queue service app team department merchant vendor supplier
+          provider source route page campaign language metric feature group airport airline carrier seat slot spot shelf table\
+          """);
   private static final Set<String> PASSING =
       words(
           """
-      event evt order ord request req transaction txn tx payment pay message msg session sess trip ride journey ticket tkt
-      invoice inv delivery shipment parcel package tracking trace span correlation booking reservation claim loan posting
-      transfer click impression job task run call visit cart basket checkout upload download alert incident trade bid auction
-      quote receipt refund charge purchase sale match game batch notification attempt rental idempotency dedup nonce
-      barcode serial voucher coupon fingerprint checksum post comment tweet review vote""");
+          event evt order ord request req transaction txn tx payment pay message msg session sess trip ride journey ticket tkt
+          invoice inv delivery shipment parcel package tracking trace span correlation booking reservation claim loan posting
+          transfer click impression job task run call visit cart basket checkout upload download alert incident trade bid auction
+          quote receipt refund charge purchase sale match game batch notification attempt rental idempotency dedup nonce
+          barcode serial voucher coupon fingerprint checksum post comment tweet review vote\
+          """);
   private static final Set<String> LASTING =
       words(
           "user usr customer cust visitor viewer account acct acc client member player subscriber buyer guest patient cookie voter rider passenger reader listener");
@@ -60,10 +62,8 @@ final class Names {
     if (ID.contains(last)) {
       // A bare id that repeats is not the id of the record itself.
       return byStem(leaf)
-          .or(
-              () ->
-                  ofSubject(last(split(leaf.place.owner()), 0))
-                      .filter(role -> role != Role.PASSING_ID))
+          .or(() ->
+              ofSubject(last(split(leaf.place.owner()), 0)).filter(role -> role != Role.PASSING_ID))
           .or(() -> Optional.of(unknown(variety, Role.PASSING_ID)));
     }
     if (NUMBERED.contains(last)) {
@@ -73,9 +73,8 @@ final class Names {
               : last.matches("key|code") ? "" : last(split(leaf.place.owner()), 0));
     }
     return ofSubject(last)
-        .filter(
-            role ->
-                role == Role.FIXED || (word ? leaf.stem.contains("#") : role == Role.LASTING_ID));
+        .filter(role ->
+            role == Role.FIXED || (word ? leaf.stem.contains("#") : role == Role.LASTING_ID));
   }
 
   /** The role that the letters before a word's digits give it, as in {@code ord-1001}. */

@@ -109,10 +109,9 @@ final class Times {
   // In Event(i, i * 1000), the first is an id that merely keeps step with the time.
   private static boolean hasEventTimeItself(Column column) {
     return stamped(column).stream()
-        .allMatch(
-            i ->
-                column.records().get(i).leaves().stream()
-                    .anyMatch(leaf -> leaf.number == time(column, i)));
+        .allMatch(i ->
+            column.records().get(i).leaves().stream()
+                .anyMatch(leaf -> leaf.number == time(column, i)));
   }
 
   /**

@@ -32,15 +32,15 @@ class GrownInputTest {
       quoteCharacter = '`',
       textBlock =
           """
-      ord-0098,2026-03-02T23:30:00.250Z,12.50 | ord-0099,2026-03-03T00:30:00.250Z,12.50
-      sensor-7;2026-03-02 10:00:00+01:00;21 | sensor-7;2026-03-02 11:00:00+01:00;21
-      north,2026-03-02,23:30:00 | north,2026-03-03,00:30:00
-      GET /a [02/Mar/2026:10:00:00 +0000] 200 | GET /a [02/Mar/2026:11:00:00 +0000] 200
-      press 1772445600 1772445600123 1772445600.5 | press 1772449200 1772449200123 1772449200.5
-      {"deviceId":"d-1","order":{"id":41},"seq":7} | {"deviceId":"d-1","order":{"id":42},"seq":8}
-      {"receipt":{"no":1001},"by":"req-a1"} | {"receipt":{"no":1002},"by":"req-a2"}
-      user=u7 phone=4915112345678901 card=4111111111111111 | user=u8 phone=4915112345678901 card=4111111111111111
-      """)
+          ord-0098,2026-03-02T23:30:00.250Z,12.50 | ord-0099,2026-03-03T00:30:00.250Z,12.50
+          sensor-7;2026-03-02 10:00:00+01:00;21 | sensor-7;2026-03-02 11:00:00+01:00;21
+          north,2026-03-02,23:30:00 | north,2026-03-03,00:30:00
+          GET /a [02/Mar/2026:10:00:00 +0000] 200 | GET /a [02/Mar/2026:11:00:00 +0000] 200
+          press 1772445600 1772445600123 1772445600.5 | press 1772449200 1772449200123 1772449200.5
+          {"deviceId":"d-1","order":{"id":41},"seq":7} | {"deviceId":"d-1","order":{"id":42},"seq":8}
+          {"receipt":{"no":1001},"by":"req-a1"} | {"receipt":{"no":1002},"by":"req-a2"}
+          user=u7 phone=4915112345678901 card=4111111111111111 | user=u8 phone=4915112345678901 card=4111111111111111
+          """)
   void textKeepsItsShapeAnHourLater(String line, String later) throws Exception {
     assertThat(grow(line).record(0, new Round(1, HOUR, ALL_BUT_GUESSES))).isEqualTo(later);
   }
@@ -65,10 +65,9 @@ class GrownInputTest {
     GrownInput input =
         new GrownInput(
             IntStream.of(1, 2, 5)
-                .mapToObj(
-                    minute ->
-                        new GrownInput.Sample(
-                            "", Row.of("a", minute, 9 - minute), 1_000 + minute * 60_000L))
+                .mapToObj(minute ->
+                    new GrownInput.Sample(
+                        "", Row.of("a", minute, 9 - minute), 1_000 + minute * 60_000L))
                 .toList(),
             List.of());
     assertThat(input.period()).isEqualTo(6 * 60_000);
@@ -92,11 +91,10 @@ class GrownInputTest {
       boolean uuids = random.nextBoolean();
       List<Object> ids =
           new ArrayList<>(
-              Stream.generate(
-                      () ->
-                          uuids
-                              ? (Object) new UUID(random.nextLong(), random.nextLong())
-                              : "evt_" + random.nextInt(2_000))
+              Stream.generate(() ->
+                      uuids
+                          ? (Object) new UUID(random.nextLong(), random.nextLong())
+                          : "evt_" + random.nextInt(2_000))
                   .distinct()
                   .limit(4)
                   .toList());
