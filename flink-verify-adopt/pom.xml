@@ -10,6 +10,10 @@
   <name>flink-verify Adopt</name>
   <description>Runs a project's ordinary Flink tests under the checks. The plugin adds it to the test JVM.</description>
 
+  <properties>
+    <maven.compiler.release>${test-jvm.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.flinkverify</groupId>

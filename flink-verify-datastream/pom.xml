@@ -10,6 +10,11 @@
   <name>flink-verify DataStream</name>
   <description>Flink DataStream jobs: the shared cluster, its probes and the scripted driver.</description>
 
+  <properties>
+    <maven.compiler.release>${test-jvm.release}</maven.compiler.release>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.flinkverify</groupId>

@@ -11,7 +11,8 @@
   <description>A real Kafka broker in the test JVM.</description>
 
   <properties>
-    <kafka.version>4.2.2</kafka.version>
+    <maven.compiler.release>${test-jvm.release}</maven.compiler.release>
+    <kafka.version>4.4.0</kafka.version>
     <broker.folder>${project.build.outputDirectory}/META-INF/flink-verify-kafka</broker.folder>
     <licenses.folder>${project.build.outputDirectory}/META-INF/third-party</licenses.folder>
   </properties>
@@ -51,7 +52,7 @@
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-to-slf4j</artifactId>
-      <version>2.25.5</version>
+      <version>2.26.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -171,7 +172,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
-            <version>2.7.1</version>
+            <version>2.11.1</version>
             <executions>
               <execution>
                 <goals>

@@ -24,7 +24,7 @@
     <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
-      <version>1.16</version>
+      <version>1.17</version>
     </dependency>
     <!-- Its version is also in the resource path in HtmlPage. -->
     <dependency>
@@ -41,7 +41,7 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -55,11 +55,11 @@
             <slf4j.internal.verbosity>error</slf4j.internal.verbosity>
           </systemPropertyVariables>
           <additionalClasspathDependencies>
-            <!-- Where Surefire publishes the schema of its XML. -->
+            <!-- Where Surefire last published the schema of its XML. -->
             <dependency>
               <groupId>org.apache.maven.plugins</groupId>
               <artifactId>maven-surefire-plugin</artifactId>
-              <version>3.5.4</version>
+              <version>3.6.0</version>
               <classifier>site-source</classifier>
               <type>zip</type>
               <exclusions>

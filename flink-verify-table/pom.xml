@@ -11,6 +11,7 @@
   <description>Flink SQL and Table API jobs: what their operators drop and keep, and scripts of them.</description>
 
   <properties>
+    <maven.compiler.release>${test-jvm.release}</maven.compiler.release>
     <flink-table.version>1.20.3</flink-table.version>
   </properties>
 

@@ -7,7 +7,7 @@
   <version>1</version>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.3.0</flink.version>
     <connector.version>5.0.0-2.2</connector.version>
@@ -18,7 +18,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -37,7 +37,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.0</version>
+        <version>3.16.0</version>
       </plugin>
     </plugins>
   </build>
@@ -61,7 +61,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.5.4</version>
+            <version>3.7.0</version>
             <configuration>
               <argLine>
                 --add-opens java.base/java.util=ALL-UNNAMED
@@ -225,8 +225,8 @@
       <dependencies>
         <dependency>
           <groupId>org.apache.spark</groupId>
-          <artifactId>spark-sql_2.12</artifactId>
-          <version>3.5.10</version>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.3.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -26,7 +26,7 @@
     <dependency>
       <groupId>com.github.siom79.japicmp</groupId>
       <artifactId>japicmp</artifactId>
-      <version>0.27.0</version>
+      <version>1.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

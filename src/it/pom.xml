@@ -72,7 +72,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
-        <version>3.9.1</version>
+        <version>3.11.0</version>
         <configuration>
           <projectsDirectory>${project.basedir}</projectsDirectory>
           <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
@@ -92,6 +92,7 @@
           <streamLogsOnFailures>true</streamLogsOnFailures>
           <timeoutInSeconds>900</timeoutInSeconds>
           <preBuildHookScript>prebuild</preBuildHookScript>
+          <parallelThreads>2</parallelThreads>
         </configuration>
         <executions>
           <execution>
@@ -136,42 +137,6 @@
                     <flink-verify.test>ResendIT</flink-verify.test>
                   </properties>
                   <noLog>true</noLog>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- For the projects that are also built with the newer line of Maven. -->
-    <profile>
-      <id>second-maven</id>
-      <activation>
-        <property>
-          <name>!skipTests</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>unpack</goal>
-                </goals>
-                <configuration>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>org.apache.maven</groupId>
-                      <artifactId>apache-maven</artifactId>
-                      <version>3.9.16</version>
-                      <type>zip</type>
-                      <classifier>bin</classifier>
-                    </artifactItem>
-                  </artifactItems>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
                 </configuration>
               </execution>
             </executions>

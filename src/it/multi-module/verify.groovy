@@ -1,7 +1,6 @@
 import io.github.flinkverify.it.Build
 
 [1, 2].each { Build.of(basedir, it).logs('it.ShopIT: 1 passed', 'it.SecondIT: 1 passed').leftNothing() }
-Build.of(basedir, 1).logs('--- flink-verify:') // As only Maven 3.9 names a plugin.
 Build.of(basedir, 3).logs('it.ShopIT: 1 passed').neverLogs('SecondIT')
 Build.of(basedir, 4).logs('No module had a pipeline test to run')
 return true

@@ -11,9 +11,27 @@
   <artifactId>spark-twins</artifactId>
 
   <properties>
+    <!-- It is also built with Spark 3.5. -->
+    <maven.compiler.release>17</maven.compiler.release>
     <spark.version>3.5.10</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
   </properties>
+
+  <!-- Spark 3.5's own Hadoop does not start on Java 25. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>3.5.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>3.5.0</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>

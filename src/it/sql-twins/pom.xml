@@ -11,6 +11,8 @@
   <artifactId>sql-twins</artifactId>
 
   <properties>
+    <!-- It is also built with Flink 1.x. -->
+    <maven.compiler.release>17</maven.compiler.release>
     <flink-table.version>${flink.version}</flink-table.version>
   </properties>
 

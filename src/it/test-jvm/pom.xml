@@ -10,6 +10,8 @@
   </parent>
   <artifactId>test-jvm</artifactId>
   <properties>
+    <!-- The tests run on the oldest JDK at hand. -->
+    <maven.compiler.release>17</maven.compiler.release>
     <flink-verify.depth>quick</flink-verify.depth>
   </properties>
   <dependencies>
@@ -25,7 +27,7 @@
       <plugin>
         <groupId>org.jacoco</groupId>
         <artifactId>jacoco-maven-plugin</artifactId>
-        <version>0.8.14</version>
+        <version>0.8.16</version>
         <configuration>
           <append>false</append>
           <includes>
@@ -48,7 +50,7 @@
           <parallelism>4</parallelism>
           <taskManagers>2</taskManagers>
           <jdkToolchain>
-            <vendor>newest</vendor>
+            <vendor>oldest</vendor>
           </jdkToolchain>
           <systemPropertyVariables>
             <db.password>pom-s3cret</db.password>

@@ -12,6 +12,7 @@ final class Tables {
 
   private final Map<String, List<String>> rows = new LinkedHashMap<>();
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   static String cell(String format, Object... values) {
     return String.format(Locale.ROOT, format, values);
   }

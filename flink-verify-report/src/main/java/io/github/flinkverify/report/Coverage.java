@@ -53,7 +53,7 @@ final class Coverage {
         alike.entrySet().stream()
             .sorted(
                 comparing((Map.Entry<Tally, List<String>> it) -> !it.getValue().contains(RECOVERY))
-                    .thenComparing(it -> it.getKey().ran() - it.getKey().tests()))
+                    .thenComparingLong(it -> it.getKey().ran() - it.getKey().tests()))
             .map(it -> String.join(", ", it.getValue()) + it.getKey().describe())
             .collect(toCollection(ArrayList::new));
     int others = checks.size() - alike.values().stream().mapToInt(List::size).sum();

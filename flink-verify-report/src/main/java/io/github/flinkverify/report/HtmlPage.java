@@ -1,6 +1,7 @@
 package io.github.flinkverify.report;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Template;
@@ -150,7 +151,7 @@ final class HtmlPage {
       return alike.entrySet().stream()
           .map(it ->
               new Outcomes(it.getKey().status, it.getKey().words, String.join(", ", it.getValue())))
-          .sorted(comparing(line -> OUTCOME_ORDER.indexOf(line.status)))
+          .sorted(comparingInt(line -> OUTCOME_ORDER.indexOf(line.status)))
           .toList();
     }
 

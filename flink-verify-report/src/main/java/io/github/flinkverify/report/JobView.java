@@ -1,6 +1,6 @@
 package io.github.flinkverify.report;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingLong;
 
 import io.github.flinkverify.spi.observation.Evidence;
@@ -52,7 +52,7 @@ record JobView(
       List<Course> states =
           evidence(job, Forecast.class)
               .filter(it -> it.bytesAfter(MONTH) > 0)
-              .sorted(comparing((Forecast it) -> -it.bytesAfter(MONTH)))
+              .sorted(comparingDouble((Forecast it) -> -it.bytesAfter(MONTH)))
               .map(it ->
                   new Course(
                       text.clean(it.operator()),

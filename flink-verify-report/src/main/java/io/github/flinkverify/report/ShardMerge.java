@@ -36,7 +36,7 @@ final class ShardMerge {
       throw new IOException("There is no " + ReportJson.FILE + " to merge in " + places + ".");
     }
     parts.sort(
-        comparing((Part part) -> part.report.module()).thenComparing(it -> it.shard.index()));
+        comparing((Part part) -> part.report.module()).thenComparingInt(it -> it.shard.index()));
     requireSame(parts, "number of shards", part -> part.shard.count());
     requireSame(parts, "seed", part -> part.report.seed());
     Map<String, List<Part>> modules = new TreeMap<>();

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -55,14 +56,14 @@ public final class StaticFields {
 
   private static boolean isBeside(Class<?> type, Class<?> testClass) {
     return type.getClassLoader() != null
-        && type.getProtectionDomain() == testClass.getProtectionDomain();
+        && Objects.equals(type.getProtectionDomain(), testClass.getProtectionDomain());
   }
 
   private static boolean collects(Field field) {
     Class<?> type = field.getType();
     return Collection.class.isAssignableFrom(type)
         || Map.class.isAssignableFrom(type)
-        || type.getPackage() == AtomicLong.class.getPackage()
+        || Objects.equals(type.getPackage(), AtomicLong.class.getPackage())
         || (type.isPrimitive() && !Modifier.isFinal(field.getModifiers()));
   }
 

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -185,7 +186,7 @@ final class FieldValues {
   private boolean isOfTheProject(Class<?> type) {
     return !type.isEnum()
         && !type.isHidden()
-        && type.getProtectionDomain() == testClass.getProtectionDomain();
+        && Objects.equals(type.getProtectionDomain(), testClass.getProtectionDomain());
   }
 
   private static List<?> keysAndValues(Map<?, ?> map) {

@@ -1,6 +1,7 @@
 package io.github.flinkverify.adopt.internal.suite;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.Check;
@@ -198,7 +199,7 @@ record HarnessChecks(TestCase test, Settings settings, String uniqueId, List<Har
         own.stream().filter(it -> it.part() != null),
         own.stream()
             .filter(it -> it.part() == null)
-            .min(comparing(it -> order.indexOf(it.status())))
+            .min(comparingInt(it -> order.indexOf(it.status())))
             .stream());
   }
 

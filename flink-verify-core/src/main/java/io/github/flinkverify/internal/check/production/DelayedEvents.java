@@ -98,7 +98,7 @@ public final class DelayedEvents {
     return job.evidence().stream()
         .filter(it -> it instanceof Tolerance && it.operator().equals(operator.label()))
         .map(Tolerance.class::cast)
-        .max(comparing(Tolerance::lateEventsAreRead).thenComparing(Tolerance::graceMillis))
+        .max(comparing(Tolerance::lateEventsAreRead).thenComparingLong(Tolerance::graceMillis))
         .orElse(new Tolerance(operator.label(), 0, 0, 0, late.diverted() > 0));
   }
 

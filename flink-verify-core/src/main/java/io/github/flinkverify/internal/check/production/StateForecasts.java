@@ -1,6 +1,6 @@
 package io.github.flinkverify.internal.check.production;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
 import io.github.flinkverify.Check;
@@ -237,7 +237,7 @@ public final class StateForecasts {
                         && (it.levelsOff()
                             || it.keys() > 0
                             || bounded.stream().noneMatch(operator::isCalled))))
-        .sorted(comparing((Forecast it) -> -it.bytesAfter(LONGEST_LOOK)))
+        .sorted(comparingDouble((Forecast it) -> -it.bytesAfter(LONGEST_LOOK)))
         .toList();
   }
 

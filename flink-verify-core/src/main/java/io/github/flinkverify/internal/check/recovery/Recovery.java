@@ -1,6 +1,6 @@
 package io.github.flinkverify.internal.check.recovery;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.internal.check.blame.Proof;
@@ -122,7 +122,7 @@ public final class Recovery implements ConditionChecker {
     List<Omission> unproven = new ArrayList<>();
     // The mildest failure that breaks the test says the most about the cause.
     for (Condition.Crash crash :
-        crashes.stream().sorted(comparing(RecoveryFinding::harshness)).toList()) {
+        crashes.stream().sorted(comparingInt(RecoveryFinding::harshness)).toList()) {
       List<Condition.Crash> alone =
           crash.kind() == Condition.Crash.Kind.ABORTED_CHECKPOINT ? ABORTS : List.of(crash);
       ConditionOutcome outcome = test.tryUnder(id(), Condition.PLAIN.withCrashes(alone));

@@ -80,6 +80,7 @@ public final class Forwarding {
    * An object of several interfaces. {@code direct} answers the methods that it has, and the rest
    * go to {@code target} by way of the dispatcher.
    */
+  @SuppressWarnings("ReferenceEquality") // It is equal only to itself.
   public static Object implement(
       List<Class<?>> types, Object direct, Object target, Dispatcher dispatcher) {
     return Proxy.newProxyInstance(

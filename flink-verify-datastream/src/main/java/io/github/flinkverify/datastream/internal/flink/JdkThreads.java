@@ -1,7 +1,5 @@
 package io.github.flinkverify.datastream.internal.flink;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.github.flinkverify.internal.reflect.Reflect;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -44,10 +42,8 @@ public final class JdkThreads {
     if (thread instanceof ForkJoinWorkerThread worker) {
       return worker.getPool();
     }
-    Object task =
-        Reflect.find(
-            requireNonNullElse(Reflect.find(thread, "holder"), thread),
-            Runtime.version().feature() < 19 ? "target" : "task");
+    Object holder = Reflect.find(thread, "holder");
+    Object task = holder == null ? Reflect.find(thread, "target") : Reflect.find(holder, "task");
     return Reflect.find(task, "this$0") instanceof ThreadPoolExecutor pool ? pool : thread;
   }
 

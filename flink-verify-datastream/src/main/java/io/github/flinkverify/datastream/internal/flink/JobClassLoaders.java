@@ -5,6 +5,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.dispatcher.Dispatcher;
 import org.apache.flink.runtime.execution.librarycache.BlobLibraryCacheManager;
@@ -39,7 +40,7 @@ public final class JobClassLoaders implements ClassLoaderFactory {
   /** Makes the classes of {@code tests} those of a job that is about to be submitted. */
   public static synchronized void share(ClassLoader tests, JobGraph graph, MiniCluster cluster)
       throws Exception {
-    if (tests == MiniCluster.class.getClassLoader()) {
+    if (Objects.equals(tests, MiniCluster.class.getClassLoader())) {
       return;
     }
     for (Object libraries : libraryCaches(cluster)) {

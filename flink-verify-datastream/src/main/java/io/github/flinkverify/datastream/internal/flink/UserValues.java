@@ -182,8 +182,8 @@ public final class UserValues {
       return value;
     }
     Class<?> type = value.getClass();
-    if (value instanceof Enum<?>) {
-      return ObjectCopies.of((Enum<?>) value);
+    if (value instanceof Enum<?> constant) {
+      return ObjectCopies.of(constant);
     }
     List<?> parts = parts(value);
     if (type.isArray()) {
@@ -212,7 +212,7 @@ public final class UserValues {
 
   private static @Nullable List<?> parts(Object value) {
     if (value instanceof Collection<?> collection) {
-      return new ArrayList<>(collection);
+      return collection.stream().toList();
     }
     if (value instanceof Map<?, ?> map) {
       return map.entrySet().stream()

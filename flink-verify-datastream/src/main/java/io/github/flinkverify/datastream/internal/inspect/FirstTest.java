@@ -20,6 +20,7 @@ final class FirstTest {
   private static final Set<String> IMPORTED =
       Set.of("PipelineTest", "Input", "Output", "Pipeline", "List");
 
+  @SuppressWarnings("InlineFormatString") // Its length would hide the method.
   private static final String TEMPLATE =
       """
       %simport static org.junit.jupiter.api.Assertions.assertEquals;

@@ -82,7 +82,7 @@ record LoadedJob(Class<?> main, StreamGraph graph, List<End> sources, List<End> 
     return steps.stream()
         .sorted(
             Comparator.<Transformation<?>, Boolean>comparing(step -> step.getUid() == null)
-                .thenComparing(Transformation::getId))
+                .thenComparingInt(Transformation::getId))
         .map(step ->
             new End(
                 Objects.requireNonNullElse(step.getUid(), step.getName()),

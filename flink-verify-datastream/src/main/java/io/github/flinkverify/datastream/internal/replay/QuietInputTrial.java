@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 
 import io.github.flinkverify.Check;
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -46,7 +46,8 @@ final class QuietInputTrial implements ReplayTrial {
       for (Node origin : origins.size() < 2 ? List.<Node>of() : origins) {
         times.put(origin.index(), times(replay, origin));
       }
-      long[] busiest = times.values().stream().max(comparing(it -> it.length)).orElse(new long[0]);
+      long[] busiest =
+          times.values().stream().max(comparingInt(it -> it.length)).orElse(new long[0]);
       for (Node origin : origins) {
         long[] own = times.getOrDefault(origin.index(), new long[0]);
         if (isFarQuieter(own, busiest)

@@ -131,7 +131,9 @@ public final class FlinkRun implements Run {
 
   /** Lets the jobs on a cluster finish what they have, and ends them, before it goes away. */
   public void endJobsOn(MiniCluster cluster) {
-    jobs.stream().filter(job -> job.cluster().flink() == cluster).forEach(WatchedJob::end);
+    jobs.stream()
+        .filter(job -> Objects.equals(job.cluster().flink(), cluster))
+        .forEach(WatchedJob::end);
   }
 
   /**

@@ -27,6 +27,7 @@ import io.github.flinkverify.spi.observation.SinkInput;
 import io.github.flinkverify.spi.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -221,7 +222,8 @@ public final class StartedJobs {
   private int freeSlots(Cluster cluster, int needed) {
     int taken =
         jobs.stream()
-            .filter(job -> !job.result().isDone() && job.cluster().flink() == cluster.flink())
+            .filter(job ->
+                !job.result().isDone() && Objects.equals(job.cluster().flink(), cluster.flink()))
             .mapToInt(job -> job.submitted().current().layout().slots())
             .sum();
     if (needed > cluster.slots() - taken) {

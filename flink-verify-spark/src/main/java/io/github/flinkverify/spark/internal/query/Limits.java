@@ -98,7 +98,7 @@ final class Limits {
       }
     }
     if (omissions.size() < queries.size()) {
-      return omissions;
+      return List.copyOf(omissions);
     }
     omissions.sort(comparing(it -> it.cause() == Omission.Cause.INAPPLICABLE));
     return List.of(omissions.get(0).of(null));

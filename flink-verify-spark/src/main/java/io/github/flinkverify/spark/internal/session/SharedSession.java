@@ -67,7 +67,11 @@ final class SharedSession {
               + " --add-opens java.base/sun.util.calendar=ALL-UNNAMED.",
           e);
     } catch (Exception e) {
-      throw new SetupException("Spark cannot start: " + e.getMessage(), e);
+      String advice =
+          String.valueOf(e.getMessage()).contains("getSubject")
+              ? ". Its Hadoop is too old for this Java. Use hadoop-client-api and hadoop-client-runtime 3.4.3 or later, or choose Java 17 with flink-verify.jvm."
+              : "";
+      throw new SetupException("Spark cannot start: " + e.getMessage() + advice, e);
     }
   }
 }

@@ -91,6 +91,7 @@ public final class Tap extends Expression implements CodegenFallback, Serializab
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // It is equal only to itself.
   public boolean canEqual(Object other) {
     return other == this;
   }

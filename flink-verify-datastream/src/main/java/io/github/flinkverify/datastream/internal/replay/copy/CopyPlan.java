@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toSet;
 
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -52,7 +52,7 @@ public final class CopyPlan {
       OperatorLog busiest =
           logs(node).stream()
               .max(
-                  comparing(
+                  comparingLong(
                       log -> log.inputs().stream().filter(OperatorLog.Entry::isRecord).count()))
               .orElse(null);
       if (busiest == null) {

@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay.input;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkverify.datastream.internal.flink.RecordParts;
@@ -39,7 +39,7 @@ public enum Damage {
             ? null
             : parts.values().stream()
                 .filter(it -> length(it) > 0)
-                .max(comparing(Damage::length))
+                .max(comparingInt(Damage::length))
                 .orElse(null);
     if (parts == null || longest == null) {
       return null;

@@ -1,6 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay.input;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -222,7 +222,7 @@ final class Ids {
                   groups.size() > 1
                       && groups.size() < counter.size()
                       && groups.stream().allMatch(Ids::hasNoGap))
-              .min(comparing(List::size))
+              .min(comparingInt(List::size))
               .orElse(series);
     }
     for (List<Leaf> leaves : series) {
