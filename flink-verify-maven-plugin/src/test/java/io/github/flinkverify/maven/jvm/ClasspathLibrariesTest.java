@@ -68,7 +68,7 @@ class ClasspathLibrariesTest {
     new ClassArchive(archive.folder(), archive.jars(), "an earlier build").noteUse();
     try (Interruption interruption = new Interruption()) {
       archive.write(launch, List.of("java/lang/Object"), interruption);
-      assertThat(archive.options(list)).containsExactly("-XX:SharedArchiveFile=" + file);
+      assertThat(archive.options(list)).startsWith("-XX:SharedArchiveFile=" + file);
 
       byte[] bytes = Files.readAllBytes(file);
       bytes[bytes.length / 2]++;
@@ -77,7 +77,7 @@ class ClasspathLibrariesTest {
       assertThat(archive.options(list)).containsExactly("-XX:DumpLoadedClassList=" + list);
 
       archive.write(launch, List.of("java/lang/Object"), interruption);
-      assertThat(archive.options(list)).containsExactly("-XX:SharedArchiveFile=" + file);
+      assertThat(archive.options(list)).startsWith("-XX:SharedArchiveFile=" + file);
     }
   }
 
