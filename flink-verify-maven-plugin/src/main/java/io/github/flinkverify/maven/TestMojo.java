@@ -7,7 +7,6 @@ import io.github.flinkverify.maven.jvm.Launch;
 import io.github.flinkverify.maven.project.BuildGate;
 import io.github.flinkverify.maven.project.Listing;
 import io.github.flinkverify.maven.project.Reactor;
-import io.github.flinkverify.maven.project.StartUpFiles;
 import io.github.flinkverify.maven.run.RunPlan;
 import io.github.flinkverify.maven.run.TestRun;
 import io.github.flinkverify.report.Reports;
@@ -18,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -129,17 +127,15 @@ public class TestMojo extends RunMojo {
     if (!compilation().isDue(project)) {
       return start(settledLaunch(project, classpath));
     }
-    // The cluster starts while Maven compiles, but is kept only if it can have read nothing that
-    // has changed.
+    // The cluster starts while Maven compiles, but is kept only if compiling changed nothing.
     Listing before = Listing.of(outputFolders());
-    StartUpFiles read = StartUpFiles.in(outputFolders(), "");
-    Forks early = startEarly(classpath, read);
+    Forks early = startEarly(classpath);
     Launch launch;
     try {
       launch = settledLaunch(compilation().run(project), classpath);
       if (early != null
           && early.launch().equals(launch)
-          && (before.equals(Listing.of(outputFolders())) || isUnaffected(launch, read))) {
+          && before.equals(Listing.of(outputFolders()))) {
         Forks kept = early;
         early = null;
         return kept;
@@ -157,31 +153,9 @@ public class TestMojo extends RunMojo {
     return archivedIfSafe(launch(built, classpath, List.of()));
   }
 
-  private boolean isUnaffected(Launch launch, StartUpFiles read) throws IOException {
-    StartUpFiles now =
-        StartUpFiles.in(
-            outputFolders(),
-            launch.options() + " " + launch.start().properties() + launch.environment());
-    return now.files().equals(read.files())
-        && !read.namesOwnCode()
-        && !now.namesOwnCode()
-        && (launch.archive() != null || libraries().canComeFirst(launch.classpath()));
-  }
-
-  private @Nullable Forks startEarly(List<Path> classpath, StartUpFiles read) throws IOException {
-    List<Path> resources =
-        Stream.concat(project.getResources().stream(), project.getTestResources().stream())
-            .map(resource -> Path.of(resource.getDirectory()))
-            .toList();
-    // It would be in vain if a setting has yet to be copied, or a coverage agent to be named.
-    if (debug
-        || project.getPlugin("org.jacoco:jacoco-maven-plugin") != null
-        || !read.files().keySet().containsAll(StartUpFiles.in(resources, "").files().keySet())) {
+  private @Nullable Forks startEarly(List<Path> classpath) throws IOException {
+    if (debug || !Files.isDirectory(testClasses())) {
       return null;
-    }
-    // A JVM takes a missing folder for a jar, and would never look into it.
-    for (Path folder : outputFolders()) {
-      Files.createDirectories(folder);
     }
     try {
       return start(archived(launch(project, classpath, List.of())));

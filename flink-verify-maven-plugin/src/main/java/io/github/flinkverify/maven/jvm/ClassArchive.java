@@ -42,8 +42,10 @@ public record ClassArchive(Path folder, List<Path> jars, String build) {
   private static final long POLL_MILLIS = 20;
   private static final String FILE = "classes.jsa";
   private static final String CHECKSUM = "checksum";
-  // The collector and the size of the heap decide how classes are laid out. The graph of modules is stored too.
-  private static final Pattern SHAPING_OPTION = Pattern.compile("-XX:[+-]Use\\w+|-Xmx\\w+|--(add-opens|add-exports|enable-native-access)=.*");
+  // The collector and the size of the heap decide how classes are laid out. The graph of modules is
+  // stored too.
+  private static final Pattern SHAPING_OPTION =
+      Pattern.compile("-XX:[+-]Use\\w+|-Xmx\\w+|--(add-opens|add-exports|enable-native-access)=.*");
 
   /**
    * The archive for a launch, which may not have been written yet.
@@ -69,7 +71,9 @@ public record ClassArchive(Path folder, List<Path> jars, String build) {
     // The archives used longest ago make way for new ones.
     folder.toFile().setLastModified(System.currentTimeMillis());
     // A JVM with an agent uses only a part of it, and would log that as an error.
-    return isEmpty() ? List.of() : List.of("-XX:SharedArchiveFile=" + folder.resolve(FILE), "-Xlog:cds=off");
+    return isEmpty()
+        ? List.of()
+        : List.of("-XX:SharedArchiveFile=" + folder.resolve(FILE), "-Xlog:cds=off");
   }
 
   /** Makes the archive due in the next build, if it is missing. */
