@@ -20,14 +20,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          # The last is the default.
-          java-version: |
-            25
-            17
-          cache: maven
+      - uses: ./.github/actions/tools
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: failure()
@@ -45,11 +38,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          java-version: 17
-          cache: maven
+      - uses: ./.github/actions/tools
       - run: .ci/release
 
   # The projects in src/it send Unix signals, so here the examples try the plugin.
@@ -68,11 +57,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          java-version: 17
-          cache: maven
+      - uses: ./.github/actions/tools
       - run: mvn -B -ntp install -Dinvoker.skip -Ddemo
       - run: mvn -B -ntp -f examples verify -pl datastream,kafka,sql,spark
       - uses: actions/upload-artifact@v4
@@ -97,10 +82,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-java@v5
-        with:
-          distribution: temurin
-          java-version: 17
-          cache: maven
+      - uses: ./.github/actions/tools
       - run: mvn -B -ntp install -DskipTests -pl src/it -am
       - run: mvn -B -ntp verify -pl src/it -Dinvoker.test=each-flink
