@@ -40,7 +40,7 @@ record Comparison(String name, Sources sources, List<Side> peers) implements Wor
         cell("%,d", ours.tests()),
         depth,
         cell("%.1f s", ours.seconds()),
-        against(ours, theirs.get(0)),
+        against(ours, theirs.getFirst()),
         theirs.size() > 1 ? against(ours, theirs.get(1)) : "- | -");
   }
 

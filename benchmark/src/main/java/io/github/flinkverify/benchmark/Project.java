@@ -131,7 +131,7 @@ record Project(Path folder, Side side, List<String> options, boolean isCold) {
     if (status != 0 || totals.isEmpty()) {
       throw new IOException("Not every test ran and passed: see " + log());
     }
-    return new Run(seconds, Integer.parseInt(totals.get(totals.size() - 1).group(1)), figures());
+    return new Run(seconds, Integer.parseInt(totals.getLast().group(1)), figures());
   }
 
   private Path figuresFile() {

@@ -35,7 +35,7 @@ final class Runs {
   }
 
   int tests() {
-    return done.get(0).tests();
+    return done.getFirst().tests();
   }
 
   double seconds() {

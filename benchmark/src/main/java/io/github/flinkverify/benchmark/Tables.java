@@ -19,7 +19,7 @@ final class Tables {
 
   /** Adds a row. The header's columns are separated by {@code |}. */
   void add(String header, String... cells) {
-    rows.computeIfAbsent(header, absent -> new ArrayList<>()).add(String.join(" | ", cells));
+    rows.computeIfAbsent(header, _ -> new ArrayList<>()).add(String.join(" | ", cells));
   }
 
   void print(PrintStream out) {

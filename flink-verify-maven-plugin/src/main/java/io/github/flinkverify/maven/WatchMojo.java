@@ -32,7 +32,7 @@ public final class WatchMojo extends RunMojo {
   @Override
   void run() throws IOException, LifecycleExecutionException {
     List<MavenProject> all = session.getProjects();
-    if (!project.equals(all.get(all.size() - 1))) {
+    if (!project.equals(all.getLast())) {
       compilation().run(project);
       return;
     }

@@ -34,8 +34,7 @@ final class Coverage {
       test.conditions().stream()
           .filter(it -> it.ran() || it.isGap())
           .collect(groupingBy(Report.Condition::name))
-          .forEach(
-              (check, own) -> checks.computeIfAbsent(check, any -> new ArrayList<>()).add(own));
+          .forEach((check, own) -> checks.computeIfAbsent(check, _ -> new ArrayList<>()).add(own));
     }
     if (checks.isEmpty()) {
       return null;
@@ -46,7 +45,7 @@ final class Coverage {
         .forEach(check -> {
           Tally tally = Tally.of(requireNonNull(checks.get(check)));
           if (check.equals(RECOVERY) || !checks.containsKey(RECOVERY) || tally.reason() != null) {
-            alike.computeIfAbsent(tally, any -> new ArrayList<>()).add(check);
+            alike.computeIfAbsent(tally, _ -> new ArrayList<>()).add(check);
           }
         });
     List<String> parts =

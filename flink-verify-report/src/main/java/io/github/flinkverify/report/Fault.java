@@ -58,7 +58,7 @@ record Fault(Report.Finding finding, List<Place> places) {
   private static Fault merge(List<Fault> alike) {
     Map<String, Place> places = new LinkedHashMap<>();
     alike.forEach(fault -> fault.places.forEach(place -> places.put(place.anchor(), place)));
-    return new Fault(alike.get(0).finding, List.copyOf(places.values()));
+    return new Fault(alike.getFirst().finding, List.copyOf(places.values()));
   }
 
   /** The text, cut to what an overview has room for. */

@@ -44,7 +44,7 @@ record FaultGroup(String check, List<Fault> faults) {
   }
 
   Fault worst() {
-    return faults.get(0);
+    return faults.getFirst();
   }
 
   List<Fault> others() {

@@ -50,7 +50,7 @@ final class GitHubActions {
   private static Stream<String> annotations(List<Fault> faults, CommandSyntax syntax) {
     return FaultGroup.inTurns(faults).stream()
         .map(fault -> {
-          Report.Test test = fault.places().get(0).test();
+          Report.Test test = fault.places().getFirst().test();
           int others = fault.places().size() - 1;
           return command(
               syntax,

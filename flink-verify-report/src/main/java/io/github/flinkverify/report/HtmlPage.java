@@ -145,7 +145,7 @@ final class HtmlPage {
                 + (it.cause() == null ? "" : " (" + it.cause().replace('-', ' ') + ")")
                 + (detail == null ? "" : ": " + detail);
         alike
-            .computeIfAbsent(new Outcomes(it.status(), words, ""), absent -> new ArrayList<>())
+            .computeIfAbsent(new Outcomes(it.status(), words, ""), _ -> new ArrayList<>())
             .add(it.name() + (it.part() == null ? "" : " (" + it.part() + ")"));
       }
       return alike.entrySet().stream()

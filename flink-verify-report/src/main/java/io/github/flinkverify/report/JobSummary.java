@@ -34,7 +34,7 @@ final class JobSummary {
                 .map(it -> Arrays.asList(it.label(), it.name(), it.inputs(), it.location()))
                 .toList();
         JobSummary summary =
-            jobs.computeIfAbsent(List.of(job.name(), graph), absent -> new JobSummary(job));
+            jobs.computeIfAbsent(List.of(job.name(), graph), _ -> new JobSummary(job));
         summary.runs.add(job);
         summary.tests.add(test);
       }

@@ -23,7 +23,7 @@ public final class RepeatCommand {
    */
   public static String of(TestResult test, List<String> mavenArguments, SafeText text) {
     List<String> words = new ArrayList<>(List.of("mvn"));
-    if (mavenArguments.isEmpty() || mavenArguments.get(0).startsWith("-")) {
+    if (mavenArguments.isEmpty() || mavenArguments.getFirst().startsWith("-")) {
       words.add("flink-verify:test");
     }
     mavenArguments.forEach(argument -> words.add(text.clean(argument)));

@@ -75,7 +75,7 @@ final class ShardMerge {
 
   private static void requireSame(List<Part> parts, String what, Function<Part, Object> value)
       throws IOException {
-    Part first = parts.get(0);
+    Part first = parts.getFirst();
     for (Part other : parts) {
       if (!Objects.equals(value.apply(first), value.apply(other))) {
         throw new IOException(
@@ -94,7 +94,7 @@ final class ShardMerge {
             part.name() + " is there twice: " + twin.file + " and " + part.file + ".");
       }
     }
-    Part first = module.get(0);
+    Part first = module.getFirst();
     int count = first.shard.count();
     if (found.size() < count) {
       String missing =
@@ -119,7 +119,7 @@ final class ShardMerge {
         Report.SCHEMA_VERSION,
         String.join(", ", modules),
         reports.stream().map(Report::depth).distinct().collect(joining(", ")),
-        reports.get(0).seed(),
+        reports.getFirst().seed(),
         null,
         reports.stream().map(Report::started).min(naturalOrder()).orElseThrow(),
         reports.stream().mapToLong(Report::millis).sum(),

@@ -75,7 +75,7 @@ public final class Forks implements AutoCloseable {
       return;
     }
     try {
-      List<String> classes = all.get(0).loadedClasses();
+      List<String> classes = all.getFirst().loadedClasses();
       if (classes.isEmpty()) {
         archive.noteUse();
       } else {

@@ -98,7 +98,7 @@ final class Console {
         found
             .computeIfAbsent(
                 List.of(identity, alike.merge(identity, 1, Integer::sum)),
-                any -> new Met(finding, new ArrayList<>()))
+                _ -> new Met(finding, new ArrayList<>()))
             .tests()
             .add(test);
       }
@@ -107,7 +107,7 @@ final class Console {
     found.values().stream()
         .sorted(Comparator.comparing(Met::isError))
         .forEach(met -> {
-          TestResult first = met.tests().get(0);
+          TestResult first = met.tests().getFirst();
           String lines = met.finding().describe(title(first)) + others(met);
           if (allowed) {
             print(log::info, "Allowed: " + lines);

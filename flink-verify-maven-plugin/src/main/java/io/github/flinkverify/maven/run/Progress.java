@@ -22,21 +22,23 @@ final class Progress {
   }
 
   void hear(ForkMessage event) {
-    if (event instanceof ForkMessage.Entered entered) {
-      open.add(entered.node());
-      waiting.remove(entered.node().id());
-    } else if (event instanceof ForkMessage.Concluded concluded) {
-      waiting.remove(concluded.id());
-      open.removeIf(node -> node.id().equals(concluded.id()));
-
-      results.add(concluded.id(), concluded.result());
-
-    } else if (event instanceof ForkMessage.Left left) {
-      open.remove(left.node());
-
-      if (left.node().methodName().isEmpty()) {
-        results.classFinished(left.node().className());
+    switch (event) {
+      case ForkMessage.Entered(Node node) -> {
+        open.add(node);
+        waiting.remove(node.id());
       }
+      case ForkMessage.Concluded concluded -> {
+        waiting.remove(concluded.id());
+        open.removeIf(node -> node.id().equals(concluded.id()));
+        results.add(concluded.id(), concluded.result());
+      }
+      case ForkMessage.Left(Node node) -> {
+        open.remove(node);
+        if (node.methodName().isEmpty()) {
+          results.classFinished(node.className());
+        }
+      }
+      default -> {}
     }
   }
 

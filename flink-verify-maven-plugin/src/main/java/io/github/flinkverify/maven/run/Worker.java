@@ -67,23 +67,26 @@ final class Worker {
   }
 
   private void hear(ForkMessage event, Fork from) throws IOException {
-    if (event instanceof ForkMessage.Discovered found) {
-      discovered = found;
-      release(from);
-    } else if (event instanceof ForkMessage.Executed) {
-      release(from);
-      giveUp("JUnit did not find them a second time.");
-    } else if (event instanceof ForkMessage.Exiting exiting) {
-      exitTrace = exiting.trace();
-    } else if (event instanceof ForkMessage.Refused refused) {
-      discard(from);
-      results.problem(refused.reason());
-    } else if (event instanceof ForkMessage.Stuck) {
-      discard(from);
-      progress.abandon();
-      resume();
-    } else {
-      progress.hear(event);
+    switch (event) {
+      case ForkMessage.Discovered found -> {
+        discovered = found;
+        release(from);
+      }
+      case ForkMessage.Executed _ -> {
+        release(from);
+        giveUp("JUnit did not find them a second time.");
+      }
+      case ForkMessage.Exiting(String trace) -> exitTrace = trace;
+      case ForkMessage.Refused(String reason) -> {
+        discard(from);
+        results.problem(reason);
+      }
+      case ForkMessage.Stuck _ -> {
+        discard(from);
+        progress.abandon();
+        resume();
+      }
+      default -> progress.hear(event);
     }
   }
 
@@ -118,7 +121,10 @@ final class Worker {
       results.problem(
           "%d of the tests, from %s.%s on, did not run: %s"
               .formatted(
-                  missed.size(), missed.get(0).className(), missed.get(0).methodName(), reason));
+                  missed.size(),
+                  missed.getFirst().className(),
+                  missed.getFirst().methodName(),
+                  reason));
     }
   }
 

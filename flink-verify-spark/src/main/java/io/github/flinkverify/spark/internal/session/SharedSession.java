@@ -69,7 +69,7 @@ final class SharedSession {
     } catch (Exception e) {
       String advice =
           String.valueOf(e.getMessage()).contains("getSubject")
-              ? ". Its Hadoop is too old for this Java. Use hadoop-client-api and hadoop-client-runtime 3.4.3 or later, or choose Java 17 with flink-verify.jvm."
+              ? ". Its Hadoop is too old for this Java. Use hadoop-client-api and hadoop-client-runtime 3.5.0, or choose Java 17 with flink-verify.jvm."
               : "";
       throw new SetupException("Spark cannot start: " + e.getMessage() + advice, e);
     }
