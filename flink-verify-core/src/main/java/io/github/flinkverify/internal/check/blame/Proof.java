@@ -61,9 +61,11 @@ public final class Proof {
               check,
               "the test passes even when its job gets no input, so its assertions prove nothing"));
     }
-    return Result.passed(
-            applied.stream().map(Evidence.Applied::description).distinct().collect(joining("; ")))
-        .without(omissions);
+    return Result.passed(describe(applied)).without(omissions);
+  }
+
+  private static String describe(List<Evidence.Applied> applied) {
+    return applied.stream().map(Evidence.Applied::description).distinct().collect(joining("; "));
   }
 
   // The same records reached the sinks, but only assertions can tell what a sink made of them.
@@ -108,10 +110,7 @@ public final class Proof {
     List<String> lines = new ArrayList<>();
     lines.add(
         "The job's output changes, and the test's assertions do not notice. It met "
-            + again.observation().applied(check.id()).stream()
-                .map(Evidence.Applied::description)
-                .distinct()
-                .collect(joining("; "))
+            + describe(again.observation().applied(check.id()))
             + ".");
     changes.forEach(change -> lines.addAll(change.lines()));
     unsaved.forEach(field -> lines.add(field.describe()));

@@ -44,7 +44,7 @@ final class GrowthTrial implements ReplayTrial {
   }
 
   @Override
-  public List<Omission> leftOut(CopyPlan plan, Job observed) {
+  public List<Omission> leftOut(CopyPlan plan) {
     return Replay.uncopiedWithState(check(), plan);
   }
 

@@ -38,7 +38,7 @@ final class OrderTrial implements ReplayTrial {
   }
 
   @Override
-  public List<Omission> leftOut(CopyPlan plan, Job observed) {
+  public List<Omission> leftOut(CopyPlan plan) {
     return Replay.uncopiedWithState(check(), plan);
   }
 

@@ -157,7 +157,7 @@ public final class ReplaySupport implements OperatorSupport {
         }
       }
     }
-    trials.forEach(trial -> results.omissions().addAll(trial.leftOut(plan, seen)));
+    trials.forEach(trial -> results.omissions().addAll(trial.leftOut(plan)));
     // Trials that the wait cut short must not speak for the next test.
     if (!Thread.currentThread().isInterrupted()) {
       SHARED.put(identity, results);

@@ -19,7 +19,7 @@ interface ReplayTrial {
   }
 
   /** What the check misses by the operators that have no copy. */
-  default List<Omission> leftOut(CopyPlan plan, Job observed) {
+  default List<Omission> leftOut(CopyPlan plan) {
     return List.of();
   }
 

@@ -10,7 +10,6 @@ import io.github.flinkverify.datastream.internal.replay.copy.CopyPlan;
 import io.github.flinkverify.datastream.internal.replay.copy.JobCopy;
 import io.github.flinkverify.datastream.internal.replay.copy.Original;
 import io.github.flinkverify.spi.observation.DefaultsMatter;
-import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,7 +39,7 @@ final class TimeZoneTrial implements ReplayTrial {
   }
 
   @Override
-  public List<Omission> leftOut(CopyPlan plan, Job observed) {
+  public List<Omission> leftOut(CopyPlan plan) {
     return plan.uncopiedWith(Behaviour.Trait.ZONE_OR_LOCALE).stream()
         .map(node ->
             Omission.unsupported(check(), requireNonNull(plan.whyNot(node)))

@@ -5,6 +5,7 @@ import io.github.flinkverify.datastream.internal.failure.RestoreLimits;
 import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.Deployment;
+import io.github.flinkverify.datastream.internal.probe.Examination;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.submit.SubmittedJob;
 import io.github.flinkverify.spi.Condition;
@@ -20,13 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Omissions {
   private static final boolean HAS_ROCKSDB =
       Omissions.class.getClassLoader().getResource("org/rocksdb/RocksDB.class") != null;
-  private static final List<Check> OF_THE_INPUT =
-      List.of(
-          Check.LATE_EVENTS,
-          Check.STATE_GROWTH,
-          Check.STALLED_WATERMARK,
-          Check.UNSTABLE_KEY,
-          Check.SERIALIZATION);
 
   private Omissions() {}
 
@@ -81,7 +75,7 @@ final class Omissions {
     String incomplete =
         job.failure() != null ? "the job died before it had read its input" : unread;
     if (incomplete != null) {
-      OF_THE_INPUT.forEach(check -> omissions.add(Omission.inconclusive(check, incomplete)));
+      Examination.PROBED.forEach(check -> omissions.add(Omission.inconclusive(check, incomplete)));
     }
     if (probe.deployments().stream().anyMatch(Deployment::wasUnrepeatable)) {
       omissions.add(

@@ -6,7 +6,6 @@ import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.datastream.internal.state.FieldScan;
-import java.util.Objects;
 import org.apache.flink.api.common.state.State;
 
 /**
@@ -42,9 +41,7 @@ public record Original(Node node, byte[] factory, Behaviour behaviour, OperatorL
    * Flink's state.
    */
   public boolean hasChangingFields() {
-    Object code =
-        Objects.requireNonNullElse(
-            Operators.userCode(log.probe().operator()), log.probe().operator());
+    Object code = Operators.code(log.probe().operator());
     return UserFields.ofObject(code).stream()
         .filter(field -> !UserValues.isForeign(field.declaredBy()))
         .anyMatch(field ->

@@ -1,5 +1,6 @@
 package io.github.flinkverify.datastream.internal.replay.copy;
 
+import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.flink.SqlRows;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of one operator instance on its own, which is given what that instance was given. */
@@ -77,9 +77,7 @@ public final class SingleCopy implements AutoCloseable {
   // Read back as the log's records are, since a round trip can drop fields and change classes.
   private static Emitted emitted(boolean aside, TypeSerializer<Object> serializer, Object value) {
     try {
-      Object copy =
-          InstantiationUtil.deserializeFromByteArray(
-              serializer, InstantiationUtil.serializeToByteArray(serializer, value));
+      Object copy = Serializers.roundTrip(serializer, value);
       return new Emitted(aside, SqlRows.readable(copy, serializer), UserValues.digest(copy));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
