@@ -10,6 +10,9 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
 import io.github.flinkverify.datastream.Launched;
 import io.github.flinkverify.datastream.checks.Streams.Event;
+import io.github.flinkverify.table.SqlPipeline;
+import io.github.flinkverify.table.TableOutput;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -69,6 +72,15 @@ class SqlOperatorsTest {
   }
 
   @Test
+  void partialAggregatesThatCheckpointsFlushedAreNotGrownIntoALeak() {
+    Launched run = Launched.standard(Jobs.class, "twoPhasesWithCheckpoints").passed();
+
+    assertThat(run.findings(Check.STATE_GROWTH)).isEmpty();
+    assertThat(run.outcomes(Check.STATE_GROWTH))
+        .anyMatch(it -> it.detail().contains("only Flink can make"));
+  }
+
+  @Test
   void theCommonOperatorsAreAllKnown() {
     Launched.quick(Jobs.class, "joinAndGroup").clean(Check.LATE_EVENTS).clean(Check.CONFIGURATION);
   }
@@ -120,6 +132,23 @@ class SqlOperatorsTest {
           rows(
               ONE_LATE,
               "SELECT COUNT(*) FROM TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND) GROUP BY `key`, window_start, window_end"));
+    }
+
+    @PipelineTest
+    void twoPhasesWithCheckpoints(SqlPipeline job) {
+      job.execute(
+          "CREATE TABLE clicks (page STRING, ts TIMESTAMP_LTZ(3), WATERMARK FOR ts AS ts - INTERVAL '2' SECOND) WITH ('connector' = 'kafka')");
+      TableOutput counts =
+          job.query(
+              "SELECT page, COUNT(*) FROM TUMBLE(TABLE clicks, DESCRIPTOR(ts), INTERVAL '10' SECOND) GROUP BY page, window_start, window_end");
+      for (int second = 1; second <= 24; second++) {
+        job.input("clicks")
+            .insert("home", Instant.parse("2026-03-01T10:00:00Z").plusSeconds(second));
+        if (second % 7 == 0) {
+          job.checkpoint();
+        }
+      }
+      assertThat(counts.table()).hasSize(2);
     }
 
     @PipelineTest

@@ -3,6 +3,7 @@ package io.github.flinkverify.datastream.internal.replay.copy;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toSet;
 
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
@@ -72,6 +73,13 @@ public final class CopyPlan {
       String doubt = Fidelity.doubt(harness, original);
       if (doubt != null) {
         leaveOut(original.index(), doubt);
+        // Such as partial aggregates, whose times and counts cannot be moved on as a row's can.
+        if (OperatorKinds.isSql(original.log().probe().operator())) {
+          job.plan()
+              .consumers(original.node())
+              .forEach(next ->
+                  leaveOut(next.index(), "its input may be in a form that only Flink can make"));
+        }
       }
     }
     // An operator that is left out for a broken log has no output to stand in for it either.
