@@ -173,6 +173,18 @@
   </build>
 
   <profiles>
+    <!-- Leaves out the longest tests, and the repeats on a second version of an engine. -Dexhaustive runs them too. -->
+    <profile>
+      <id>everyday</id>
+      <activation>
+        <property>
+          <name>!exhaustive</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>exhaustive</excludedGroups>
+      </properties>
+    </profile>
     <!-- The formatter and Checkstyle over every Java file; Error Prone and NullAway over the source. src/architecture adds the API check. -->
     <profile>
       <id>lint</id>

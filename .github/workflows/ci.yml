@@ -21,7 +21,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/tools
-      - run: .ci/run
+      - run: .ci/run -Dexhaustive
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -14,6 +14,7 @@
 
   <properties>
     <skipTests>false</skipTests>
+    <exhaustive>false</exhaustive>
     <invoker.skip>${skipTests}</invoker.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -93,6 +94,10 @@
           <timeoutInSeconds>900</timeoutInSeconds>
           <preBuildHookScript>prebuild</preBuildHookScript>
           <parallelThreads>2</parallelThreads>
+          <scriptVariables>
+            <exhaustive>${exhaustive}</exhaustive>
+            <version>${project.version}</version>
+          </scriptVariables>
         </configuration>
         <executions>
           <execution>
@@ -107,6 +112,33 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>everyday</id>
+      <activation>
+        <property>
+          <name>!exhaustive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <configuration>
+              <pomExcludes combine.children="append">
+                <pomExclude>spark-twins/pom.xml</pomExclude>
+                <pomExclude>flink-upgrade/pom.xml</pomExclude>
+                <pomExclude>multi-module/pom.xml</pomExclude>
+                <pomExclude>fresh-classes/pom.xml</pomExclude>
+                <pomExclude>sharing-out/pom.xml</pomExclude>
+                <pomExclude>side-by-side/pom.xml</pomExclude>
+                <pomExclude>debugger/pom.xml</pomExclude>
+                <pomExclude>stress-*/pom.xml</pomExclude>
+              </pomExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The README's first command. This module is the last, so the others are installed by now. -->
     <profile>
       <id>demo</id>

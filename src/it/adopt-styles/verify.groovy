@@ -1,10 +1,15 @@
 import io.github.flinkverify.it.Build
+import io.github.flinkverify.it.Maven
 
 def outcomes = { test, check -> test.conditions.findAll { it.name == check && !it.part } }
 
-[1: 'target/new', 2: 'target/old'].each { n, folder ->
-  def build = Build.of(basedir, n).totals(38, 12, 0, 2)
-  def report = build.report(folder)
+def builds = ['target/new': Build.of(basedir, 1)]
+if (exhaustive == 'true') {
+  builds['target/old'] = Maven.run(localRepositoryPath, basedir, "io.github.flinkverify:flink-verify-maven-plugin:$version:test", '-Dflink-verify.adopt', '-Dflink-verify.classArchive=false', '-Dflink.version=1.20.5', '-Dflink-verify.reportsDirectory=target/old')
+}
+
+builds.each { folder, build ->
+  def report = build.totals(38, 12, 0, 2).report(folder)
 
   ['ExtensionTest', 'ExtendWithTest', 'HandStartedTest', 'BareTest'].each {
     assert report.failed("$it#faulty", 'late-events').count == 1
@@ -62,6 +67,6 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
   assert outcomes(report.test('BareTest#keepsItsParallelism'), 'parallelism')*.status == ['not-run']
 }
 
-def required = Build.of(basedir, 3).totals(3, 1, 0, 0).report('target/required').passed('BareTest#sound', 'BareTest#runsNoJob')
+def required = Build.of(basedir, 2).totals(3, 1, 0, 0).report('target/required').passed('BareTest#sound', 'BareTest#runsNoJob')
 assert required.failed('BareTest#runsLocally', 'late-events').message.contains('a job went unchecked')
 true

@@ -1,7 +1,7 @@
 import io.github.flinkverify.it.Build
 import io.github.flinkverify.it.Maven
 
-def run = { Maven.start(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.classArchive=true', '-DargLine=-Xlog:class+load').withCloseable { it.end() } }
+def run = { Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.classArchive=true', '-DargLine=-Xlog:class+load') }
 def fromArchive = { new File(basedir, 'target/flink-verify-reports/output.log').text.contains('MiniCluster source: shared objects file') }
 Build.of(basedir).totals(1, 0, 0, 0).leftNothing()
 

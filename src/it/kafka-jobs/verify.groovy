@@ -1,7 +1,12 @@
 import io.github.flinkverify.it.Build
+import io.github.flinkverify.it.Maven
 
-['target/new', 'target/old'].eachWithIndex { folder, index ->
-  def report = Build.of(basedir, index + 2).report(folder)
+def reports = [Build.of(basedir, 2).report('target/new')]
+if (exhaustive == 'true') {
+  reports << Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.reportsDirectory=target/old', '-Dflink.version=1.20.5', '-Dconnector.version=3.4.0-1.20').report('target/old')
+}
+
+reports.eachWithIndex { report, index ->
   assert report.names().size() == 14
 
   report.passed(

@@ -1,4 +1,5 @@
 import io.github.flinkverify.it.Build
+import io.github.flinkverify.it.Maven
 
 def losers = [
   twoPhaseWindow: 'GlobalWindowAggregate', onePhaseWindow: 'WindowAggregate',
@@ -13,11 +14,15 @@ def keepers = [
   groupByKeepsEveryGroup: 'a GROUP BY or DISTINCT with no window (groupBy=[id])',
   deduplicationKeepsEveryKey: 'a deduplication with ROW_NUMBER() (key=[id])']
 
-def old = Build.of(basedir, 1).report('target/old')
-def current = Build.of(basedir, 3).report()
+def current = Build.of(basedir, 2).report()
+def expected = [(current): losers]
+if (exhaustive == 'true') {
+  def old = Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.baselines=target/none', '-Dflink.version=1.20.5', '-Dflink-table.version=1.20.3', '-Dflink-verify.reportsDirectory=target/old')
+  // Before Flink 2, a deduplication revises its result for a late row, and so loses none.
+  expected[old.report('target/old')] = losers.findAll { it.key != 'deduplication' }
+}
 
-// Before Flink 2, a deduplication revises its result for a late row, and so loses none.
-[(old): losers.findAll { it.key != 'deduplication' }, (current): losers].each { report, losing ->
+expected.each { report, losing ->
   losing.each { test, operator ->
     def finding = report.failed("TightWatermarkIT#$test", 'late-events')
     assert [test, finding.operator, finding.count] == [test, operator, 8d]

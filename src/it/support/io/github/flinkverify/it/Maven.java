@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 /** A Maven that a script starts itself, to act on it while it runs. */
 public final class Maven implements AutoCloseable {
 
-  private static final long PATIENCE_SECONDS = 180;
+  private static final long PATIENCE_SECONDS = 600;
 
   private final Path folder;
   private final Process process;
@@ -38,6 +38,14 @@ public final class Maven implements AutoCloseable {
     builder.environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=.");
     builder.redirectErrorStream(true).redirectOutput(new File(basedir, "script.log"));
     return new Maven(basedir.toPath(), builder.start());
+  }
+
+  /** Runs a build to its end. */
+  public static Build run(File localRepository, File basedir, String... arguments)
+      throws Exception {
+    try (Maven maven = start(localRepository, basedir, arguments)) {
+      return maven.end();
+    }
   }
 
   /** Waits for a text in the log, and gives the log from the last such wait up to it. */

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +43,7 @@ class WideJobTest {
     Launched.with(WIDE, Jobs.class, "sound").clean(Check.LATE_EVENTS).clean(Check.RECOVERY);
   }
 
+  @Tag("exhaustive")
   @Test
   void twoHundredKeyedStagesRun() {
     Launched.standard(Jobs.class, "deep").clean(Check.RECOVERY).clean(Check.STATE_GROWTH);
