@@ -5,7 +5,7 @@ def outcomes = { test, check -> test.conditions.findAll { it.name == check && !i
 
 def builds = ['target/new': Build.of(basedir, 1)]
 if (exhaustive == 'true') {
-  builds['target/old'] = Maven.run(localRepositoryPath, basedir, "io.github.flinkverify:flink-verify-maven-plugin:$version:test", '-Dflink-verify.adopt', '-Dflink-verify.classArchive=false', '-Dflink.version=1.20.5', '-Dflink-verify.reportsDirectory=target/old')
+  builds['target/old'] = Maven.run(localRepositoryPath, basedir, "io.github.flinkverify:flink-verify-maven-plugin:$version:test", '-Dflink-verify.adopt', '-Dflink-verify.classArchive=false', '-Dflink.version=1.20.5', '-Dflink-verify.reportsDirectory=target/old').logs('BUILD FAILURE')
 }
 
 builds.each { folder, build ->

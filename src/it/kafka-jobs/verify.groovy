@@ -3,7 +3,7 @@ import io.github.flinkverify.it.Maven
 
 def reports = [Build.of(basedir, 2).report('target/new')]
 if (exhaustive == 'true') {
-  reports << Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.reportsDirectory=target/old', '-Dflink.version=1.20.5', '-Dconnector.version=3.4.0-1.20').report('target/old')
+  reports << Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.reportsDirectory=target/old', '-Dflink.version=1.20.5', '-Dconnector.version=3.4.0-1.20').logs('BUILD FAILURE').report('target/old')
 }
 
 reports.eachWithIndex { report, index ->

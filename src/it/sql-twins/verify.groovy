@@ -17,7 +17,7 @@ def keepers = [
 def current = Build.of(basedir, 2).report()
 def expected = [(current): losers]
 if (exhaustive == 'true') {
-  def old = Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.baselines=target/none', '-Dflink.version=1.20.5', '-Dflink-table.version=1.20.3', '-Dflink-verify.reportsDirectory=target/old')
+  def old = Maven.run(localRepositoryPath, basedir, 'flink-verify:test', '-Dflink-verify.baselines=target/none', '-Dflink.version=1.20.5', '-Dflink-table.version=1.20.3', '-Dflink-verify.reportsDirectory=target/old').logs('BUILD FAILURE')
   // Before Flink 2, a deduplication revises its result for a late row, and so loses none.
   expected[old.report('target/old')] = losers.findAll { it.key != 'deduplication' }
 }

@@ -16,7 +16,8 @@ import java.util.concurrent.TimeUnit;
 /** A Maven that a script starts itself, to act on it while it runs. */
 public final class Maven implements AutoCloseable {
 
-  private static final long PATIENCE_SECONDS = 600;
+  private static final long PATIENCE_SECONDS = 180;
+  private static final long WHOLE_BUILD_SECONDS = 600;
 
   private final Path folder;
   private final Process process;
@@ -44,7 +45,7 @@ public final class Maven implements AutoCloseable {
   public static Build run(File localRepository, File basedir, String... arguments)
       throws Exception {
     try (Maven maven = start(localRepository, basedir, arguments)) {
-      return maven.end();
+      return maven.end(WHOLE_BUILD_SECONDS);
     }
   }
 
@@ -97,7 +98,11 @@ public final class Maven implements AutoCloseable {
 
   /** Waits for the build to end. */
   public Build end() throws Exception {
-    assertThat(process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)).isTrue();
+    return end(PATIENCE_SECONDS);
+  }
+
+  private Build end(long seconds) throws Exception {
+    assertThat(process.waitFor(seconds, TimeUnit.SECONDS)).isTrue();
     return new Build(folder, read("script.log"));
   }
 
