@@ -6,11 +6,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.streaming.MemoryStream;
+import org.apache.spark.sql.execution.streaming.runtime.MemoryStream;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.Test;
 import scala.Option;
-import scala.collection.JavaConverters;
+import scala.jdk.javaapi.CollectionConverters;
 
 class SparkIT {
 
@@ -41,12 +41,11 @@ class SparkIT {
   }
 
   private static List<Row> stream(Function<Dataset<String>, Dataset<Row>> query) throws Exception {
-    MemoryStream<String> lines =
-        new MemoryStream<>(1, SPARK.sqlContext(), Option.apply(2), Encoders.STRING());
+    MemoryStream<String> lines = new MemoryStream<>(1, SPARK, Option.apply(2), Encoders.STRING());
     StreamingQuery running =
         query.apply(lines.toDS()).writeStream().format("memory").queryName("output").start();
     for (List<String> batch : Queries.batches()) {
-      lines.addData(JavaConverters.asScalaBuffer(batch).toList());
+      lines.addData(CollectionConverters.asScala(batch).toList());
       running.processAllAvailable();
     }
     running.stop();
