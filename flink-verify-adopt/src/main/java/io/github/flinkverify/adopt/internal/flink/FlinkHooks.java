@@ -2,6 +2,7 @@ package io.github.flinkverify.adopt.internal.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkverify.datastream.internal.cluster.ClusterTuning;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.PipelineExecutor;
@@ -118,7 +119,12 @@ public final class FlinkHooks {
     asking(target, null, "listJobs");
   }
 
-  /** Called on entry to their {@code closeAsync}. */
+  /** Called by the test utilities in place of their cluster's {@code start}. */
+  public static void start(MiniCluster cluster) throws Exception {
+    ClusterTuning.start(cluster);
+  }
+
+  /** Called on entry to a cluster's {@code closeAsync}. */
   public static void closing(Object target) {
     if (target instanceof MiniCluster cluster) {
       requireNonNull(listener).closing(cluster);

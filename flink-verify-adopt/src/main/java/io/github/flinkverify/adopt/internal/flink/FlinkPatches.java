@@ -63,11 +63,11 @@ public final class FlinkPatches {
         "listing");
     // Flink's test utilities cannot be loaded without JUnit 4.
     if (MethodPatch.exists("org.junit.rules.ExternalResource") && MethodPatch.exists(RULE)) {
-      define(RULE, RULE + "Configuration", CleanUpPatch::new, "cleaningUp");
+      define(RULE, RULE + "Configuration", TestUtilityPatch::new, "start", "cleaningUp");
       Stream.of(TEST_UTILS + "AbstractTestBase", TEST_UTILS + "AbstractTestBaseJUnit4")
           .filter(MethodPatch::exists)
-          .forEach(
-              base -> define(base, TEST_UTILS + "TestBaseUtils", CleanUpPatch::new, "cleaningUp"));
+          .forEach(base ->
+              define(base, TEST_UTILS + "TestBaseUtils", TestUtilityPatch::new, "cleaningUp"));
       HarnessPatches.install();
     }
   }
@@ -151,7 +151,17 @@ public final class FlinkPatches {
     }
   }
 
-  private static final class CleanUpPatch extends MethodPatch {
+  private static final class TestUtilityPatch extends MethodPatch {
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String callee, String calleeType, boolean isInterface) {
+      if (callee.equals("start") && owner.equals(CLUSTER.replace('.', '/'))) {
+        hook(FlinkHooks.class, "start", "(L" + owner + ";)V");
+      } else {
+        super.visitMethodInsn(opcode, owner, callee, calleeType, isInterface);
+      }
+    }
+
     @Override
     public void visitCode() {
       super.visitCode();

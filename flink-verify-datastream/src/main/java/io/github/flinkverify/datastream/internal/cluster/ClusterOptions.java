@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 
 /** The shared cluster's configuration. Options are named as text, since their constants move. */
@@ -21,6 +22,14 @@ final class ClusterOptions {
   private static final int MOST_SHARES = 16;
 
   private ClusterOptions() {}
+
+  /** The size of a page of managed memory. Operators allocate megabytes of it page by page. */
+  static int pageSize(Settings settings) {
+    return (int)
+        Configuration.fromMap(settings.options("flink"))
+            .get(TaskManagerOptions.MEMORY_SEGMENT_SIZE)
+            .getBytes();
+  }
 
   static MiniClusterConfiguration of(Settings settings, Path scratch) {
     Map<String, String> options = new HashMap<>();
@@ -37,13 +46,8 @@ final class ClusterOptions {
         .forEach(name -> options.put(name, scratch.toString()));
     options.put(RocksDbOptions.FOLDER, RocksDbOptions.shortFolder());
 
-    // These wait for more requests to arrive, which costs each job tens of milliseconds.
-    options.put("slotmanager.requirement-check.delay", "0");
-    options.put("slot.request.max-interval", "0");
-    // A task that starts before the one that feeds it asks again after this time.
-    options.put("taskmanager.network.request-backoff.initial", "1");
     // Small buffers make many channels affordable. All of this memory is zeroed at the start.
-    options.put("taskmanager.memory.segment-size", "4kb");
+    options.put(TaskManagerOptions.MEMORY_SEGMENT_SIZE.key(), "4kb");
     int shares = Math.min(settings.concurrentClasses(), MOST_SHARES);
     int share = Math.max(16, settings.parallelism() * settings.parallelism() / 8);
     String network = Math.max(2, shares) * share + "mb";

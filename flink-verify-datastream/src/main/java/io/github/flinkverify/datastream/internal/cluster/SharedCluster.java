@@ -2,7 +2,6 @@ package io.github.flinkverify.datastream.internal.cluster;
 
 import io.github.flinkverify.datastream.internal.flink.Clusters;
 import io.github.flinkverify.datastream.internal.flink.FlinkNames;
-import io.github.flinkverify.datastream.internal.rpc.LocalRpcSystem;
 import io.github.flinkverify.internal.system.Folders;
 import io.github.flinkverify.internal.system.Threads;
 import io.github.flinkverify.spi.Settings;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.util.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,16 +77,12 @@ public final class SharedCluster {
     try {
       Path scratch = Files.createTempDirectory("flink-verify");
       try {
-        MiniCluster flink =
-            new MiniCluster(
-                ClusterOptions.of(settings, scratch),
-                () ->
-                    Reference.owned(
-                        new LocalRpcSystem(task -> Threads.daemon("flink-verify-rpc", task))));
+        MiniCluster flink = new MiniCluster(ClusterOptions.of(settings, scratch));
         try {
-          flink.start();
+          ClusterTuning.start(flink);
           FlinkNames.resolve();
-          Clusters.trim(flink);
+          Clusters.stopMetricQueries(flink);
+          Clusters.setPageSize(flink, ClusterOptions.pageSize(settings));
         } catch (Exception e) {
           flink.closeAsync();
           throw e;

@@ -3,23 +3,43 @@ package io.github.flinkverify.datastream.internal.flink;
 import io.github.flinkverify.spi.SetupException;
 import java.io.Closeable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.UnmodifiableConfiguration;
 import org.apache.flink.runtime.dispatcher.Dispatcher;
 import org.apache.flink.runtime.execution.librarycache.BlobLibraryCacheManager;
 import org.apache.flink.runtime.metrics.MetricRegistryImpl;
 import org.apache.flink.runtime.metrics.ViewUpdater;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.minicluster.RpcServiceSharing;
 import org.apache.flink.runtime.rpc.RpcEndpoint;
+import org.apache.flink.runtime.rpc.RpcSystem;
 import org.apache.flink.runtime.taskexecutor.TaskExecutor;
+import org.apache.flink.runtime.taskexecutor.slot.TaskSlotTableImpl;
 import org.apache.flink.util.IOUtils;
+import org.apache.flink.util.Reference;
 
-/** The inside of the shared cluster, which a MiniCluster has no option or method for. */
+/** The inside of a cluster, which a MiniCluster has no option or method for. */
 public final class Clusters {
 
   private static final int GRAPHS_KEPT = 64;
 
   private static final FlinkClass CLUSTER = FlinkClass.of(MiniCluster.class);
   private static final FlinkField<Object> RPC = CLUSTER.field("commonRpcService");
+  private static final FlinkField<Supplier<Reference<RpcSystem>>> RPC_SYSTEM =
+      CLUSTER.field("rpcSystemSupplier");
+  private static final FlinkField<MiniClusterConfiguration> SETUP =
+      CLUSTER.field("miniClusterConfiguration");
+  private static final FlinkField<Configuration> OPTIONS =
+      FlinkClass.of(MiniClusterConfiguration.class).field("configuration");
+  private static final FlinkField<Object> SLOTS =
+      FlinkClass.of(TaskExecutor.class).field("taskSlotTable");
+  private static final FlinkField<Integer> PAGE_SIZE =
+      FlinkClass.of(TaskSlotTableImpl.class).field("memoryPageSize");
   private static final FlinkField<Object> METRICS = CLUSTER.field("metricRegistry");
   private static final FlinkClass REGISTRY = FlinkClass.of(MetricRegistryImpl.class);
   private static final FlinkField<Object> QUERY_SERVICE = REGISTRY.field("queryService");
@@ -60,18 +80,51 @@ public final class Clusters {
     throw new SetupException("A test's own cluster cannot load classes that have been reloaded.");
   }
 
+  /** Gives a cluster that has not started the options that it does not set itself. */
+  public static void addDefaults(MiniCluster cluster, Map<String, String> defaults) {
+    Configuration options = Configuration.fromMap(defaults);
+    options.addAll(cluster.getConfiguration());
+    OPTIONS.set(SETUP.get(cluster), new UnmodifiableConfiguration(options));
+  }
+
   /**
-   * Turns off what costs every job time, and serves only a cluster with a web page and job jars.
+   * Replaces the RPC system of a cluster that has not started, and returns false if it cannot: when
+   * its components are to have ports of their own.
    */
-  public static void trim(MiniCluster cluster) {
-    // It is told of each of a task's hundred metrics by a message. Reporters do not need it.
-    QUERY_SERVICE.set(METRICS.get(cluster), null);
-    for (Object component : components(cluster)) {
-      if (component instanceof TaskExecutor) {
-        // As the job manager does. A loader for each job would look up every class afresh.
-        WRAPS_SYSTEM_LOADER.set(LIBRARIES.get(component), true);
-      }
+  public static boolean replaceRpc(MiniCluster cluster, Supplier<Reference<RpcSystem>> system) {
+    boolean shared = SETUP.get(cluster).getRpcServiceSharing() == RpcServiceSharing.SHARED;
+    if (shared) {
+      RPC_SYSTEM.set(cluster, system);
     }
+    return shared;
+  }
+
+  /**
+   * Stops serving metrics over REST, which takes a message for each of a task's hundred. Reporters
+   * still get them.
+   */
+  public static void stopMetricQueries(MiniCluster cluster) {
+    QUERY_SERVICE.set(METRICS.get(cluster), null);
+  }
+
+  /**
+   * Has jobs with no jars use the system's class loader, as the job manager does. A loader for each
+   * job would look up every class afresh.
+   */
+  public static void shareSystemLoader(MiniCluster cluster) {
+    taskExecutors(cluster).forEach(it -> WRAPS_SYSTEM_LOADER.set(LIBRARIES.get(it), true));
+  }
+
+  /**
+   * Sizes the pages of managed memory apart from the network's buffers, with which they share an
+   * option.
+   */
+  public static void setPageSize(MiniCluster cluster, int bytes) {
+    taskExecutors(cluster).forEach(it -> PAGE_SIZE.set(SLOTS.get(it), bytes));
+  }
+
+  private static Stream<RpcEndpoint> taskExecutors(MiniCluster cluster) {
+    return components(cluster).stream().filter(TaskExecutor.class::isInstance);
   }
 
   /**
