@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
@@ -28,9 +29,17 @@ class FailureChoiceTest {
     assertThat(failuresMet("thorough", "keepsAllInKeyedState")).hasSizeGreaterThan(4);
   }
 
+  @Test
+  void settingsAndMetricsInFieldsAreNothingToLose() {
+    assertThat(failuresMet("standard", "hasSettingsAndAMetric")).hasSize(1);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "setsAFieldAsItGoes",
+        "setsAFieldFromAnInnerClass",
+        "opensAList",
         "capturesAnArray",
         "hasAListInAField",
         "closesSomething",
@@ -93,8 +102,91 @@ class FailureChoiceTest {
       assertThat(numbers().map(new Resetting()).executeAndCollect(100)).hasSize(24);
     }
 
+    @PipelineTest
+    void hasSettingsAndAMetric() throws Exception {
+      assertThat(numbers().map(new Configured(2)).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void setsAFieldAsItGoes() throws Exception {
+      assertThat(numbers().map(new Noting()).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void setsAFieldFromAnInnerClass() throws Exception {
+      assertThat(numbers().map(new NotingInside()).executeAndCollect(100)).hasSize(24);
+    }
+
+    @PipelineTest
+    void opensAList() throws Exception {
+      assertThat(numbers().map(new Listing()).executeAndCollect(100)).hasSize(24);
+    }
+
     private KeyedStream<Long, Integer> numbers() {
       return env.fromData(Numbers.ALL).keyBy(number -> 0);
+    }
+
+    private static final class Configured extends RichMapFunction<Long, String> {
+      private int factor;
+      private transient String unit;
+      private transient Counter seen;
+
+      Configured(int factor) {
+        this.factor = factor;
+      }
+
+      @Override
+      public void open(OpenContext context) {
+        unit = " kg";
+        seen = getRuntimeContext().getMetricGroup().counter("seen");
+      }
+
+      @Override
+      public String map(Long number) {
+        seen.inc();
+        return factor * number + unit;
+      }
+    }
+
+    private static final class Noting implements MapFunction<Long, Long> {
+      private long last;
+
+      @Override
+      public Long map(Long number) {
+        last = number;
+        return last;
+      }
+    }
+
+    private static final class NotingInside implements MapFunction<Long, Long> {
+      private long last;
+
+      @Override
+      public Long map(Long number) {
+        new Note().take(number);
+        return last;
+      }
+
+      private final class Note {
+        void take(long number) {
+          last = number;
+        }
+      }
+    }
+
+    private static final class Listing extends RichMapFunction<Long, Long> {
+      private transient List<Long> last;
+
+      @Override
+      public void open(OpenContext context) {
+        last = new ArrayList<>(List.of(0L));
+      }
+
+      @Override
+      public Long map(Long number) {
+        last.set(0, number);
+        return number;
+      }
     }
 
     private static final class Remembering implements MapFunction<Long, Long> {

@@ -35,7 +35,7 @@ public final class ObjectReuse implements ConditionChecker {
     if (!operators.isEmpty()
         && operators.stream().allMatch(it -> it.examinedFor().contains(id()))) {
       return Result.passed(
-          "no record that can be changed is handed on within a chain of "
+          "no chain hands a record to code that could change or keep it, in "
               + Result.operatorsOf(test.observation()));
     }
     ConditionOutcome outcome = test.tryUnder(id(), OTHER);

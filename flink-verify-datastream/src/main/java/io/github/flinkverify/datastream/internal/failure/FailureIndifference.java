@@ -1,6 +1,7 @@
 package io.github.flinkverify.datastream.internal.failure;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Operators;
 import io.github.flinkverify.datastream.internal.flink.UserValues;
 import io.github.flinkverify.datastream.internal.plan.Node;
@@ -8,6 +9,7 @@ import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.probe.OperatorProbe;
 import io.github.flinkverify.datastream.internal.replay.code.RestartSensitivity;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows a job that keeps everything in Flink's state, and reads and writes only what the test
@@ -43,11 +45,19 @@ public final class FailureIndifference {
       Object code = Operators.userCode(instance.operator());
       boolean plainSink = code != null && !UserValues.isForeign(code.getClass()) && !replays;
       if ((job.plan().isSink(node) && !plainSink)
-          || RestartSensitivity.of(instance.operator())
-          || (code != null && RestartSensitivity.of(code))) {
+          || isSensitive(instance.operator())
+          || isSensitive(code)) {
         return false;
       }
     }
     return !RestartSensitivity.ofAllIn(node.factory());
+  }
+
+  // What SQL's planner has written is Flink's. The user's functions in it are shipped with the
+  // factory.
+  private static boolean isSensitive(@Nullable Object code) {
+    return code != null
+        && !OperatorKinds.isGenerated(code.getClass())
+        && RestartSensitivity.of(code);
   }
 }

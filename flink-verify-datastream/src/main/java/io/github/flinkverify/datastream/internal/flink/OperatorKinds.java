@@ -13,6 +13,9 @@ public final class OperatorKinds {
       "org.apache.flink.table.runtime.operators.CodeGenOperatorFactory";
 
   private static final FlinkClass GENERATED = sql("CodeGenOperatorFactory");
+  private static final FlinkClass JANINO_LOADER =
+      inSqlRuntime(
+          FlinkClass.named("org.codehaus.commons.compiler.util.reflect.ByteArrayClassLoader"));
   public static final FlinkClass SQL_ROWS =
       inSqlRuntime(FlinkClass.flink("table.runtime.typeutils.RowDataSerializer"));
   private static final FlinkClass ASSIGNER =
@@ -28,6 +31,9 @@ public final class OperatorKinds {
   private static final FlinkClass SINK_WRITER =
       streaming("runtime.operators.sink.SinkWriterOperator");
 
+  private static final FlinkClass ONLY_CALLS_ITS_CODE =
+      operators("StreamMap", "StreamFilter", "StreamFlatMap")
+          .or(FlinkClass.of(TimestampsAndWatermarksOperator.class));
   private static final FlinkClass BLIND_TO_TIME =
       operators(
               "StreamMap",
@@ -97,6 +103,11 @@ public final class OperatorKinds {
     return GENERATED.isInstance(factory);
   }
 
+  /** Whether a class has been compiled from such code. */
+  public static boolean isGenerated(Class<?> type) {
+    return JANINO_LOADER.isInstance(type.getClassLoader());
+  }
+
   /**
    * Whether an operator, or its function, is one of Flink's for SQL and tables, or generated from
    * one.
@@ -132,6 +143,14 @@ public final class OperatorKinds {
   /** Whether operators of a class do the same whatever the watermark is. */
   public static boolean isBlindToTime(Class<?> type) {
     return BLIND_TO_TIME.includes(type);
+  }
+
+  /**
+   * Whether it is one of Flink's own that does nothing with a record but show it to the user's code
+   * and hand it on.
+   */
+  public static boolean keepsNoRecord(Object operator) {
+    return FlinkJars.contain(operator.getClass()) && ONLY_CALLS_ITS_CODE.isInstance(operator);
   }
 
   public static boolean isCommitter(Object operator) {

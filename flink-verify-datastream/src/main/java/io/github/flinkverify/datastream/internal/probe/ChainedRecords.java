@@ -1,8 +1,12 @@
 package io.github.flinkverify.datastream.internal.probe;
 
 import io.github.flinkverify.datastream.internal.flink.Graphs;
+import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.flink.Serializers;
 import io.github.flinkverify.datastream.internal.plan.Node;
+import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
+import io.github.flinkverify.datastream.internal.replay.code.CodeScan;
+import java.io.IOException;
 import java.util.List;
 
 /**
@@ -12,14 +16,8 @@ final class ChainedRecords {
 
   private ChainedRecords() {}
 
-  /** Whether an operator gets or hands on a record that another may keep or change. */
+  /** Whether an operator gets a record that another holds too, and may keep or change it. */
   static boolean mayBeShared(JobProbe job, Node node) {
-    return getsShared(job, node)
-        || job.plan().consumers(node).stream()
-            .anyMatch(next -> next.vertex().equals(node.vertex()) && getsShared(job, next));
-  }
-
-  private static boolean getsShared(JobProbe job, Node node) {
     List<Node> chained =
         node.inputs().stream()
             .map(job.plan().nodes()::get)
@@ -40,6 +38,23 @@ final class ChainedRecords {
             && job.plan().consumers(input).size() == 1;
     return !onlyHolder
         && !Serializers.isImmutable(
-            instances.get(0).config().getTypeSerializerIn(0, instances.get(0).loader()));
+            instances.get(0).config().getTypeSerializerIn(0, instances.get(0).loader()))
+        && !onlyReads(node, instances.get(0));
+  }
+
+  private static boolean onlyReads(Node node, OperatorProbe instance) {
+    if (!OperatorKinds.keepsNoRecord(instance.operator())
+        || !(node.isOrigin() || node.runsUsersCode())) {
+      return false;
+    }
+    try {
+      CodeScan scan = new CodeScan(instance.loader());
+      scan.add(node.factory());
+      Behaviour code = scan.behaviour();
+      return code.outside() == null && !code.has(Behaviour.Trait.STORES);
+    } catch (IOException | RuntimeException e) {
+      // What cannot be looked into is run again.
+      return false;
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.github.flinkverify.datastream.internal.flink.OperatorKinds;
 import io.github.flinkverify.datastream.internal.plan.Node;
 import io.github.flinkverify.datastream.internal.state.Histories;
 import io.github.flinkverify.datastream.internal.state.StateSampler;
+import io.github.flinkverify.spi.Depth;
 import io.github.flinkverify.spi.observation.Disorder;
 import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
@@ -120,10 +121,14 @@ public final class JobObserver {
         .filter(check ->
             !instances.isEmpty()
                 && (check == Check.OBJECT_REUSE
-                    ? !ChainedRecords.mayBeShared(job, node)
+                    ? precedesReruns(job) && !ChainedRecords.mayBeShared(job, node)
                     : instances.stream().allMatch(it -> it.examination().isComplete(check))))
         .map(Check::id)
         .toList();
+  }
+
+  private static boolean precedesReruns(JobProbe job) {
+    return job.request().observed() == null && job.request().settings().depth() != Depth.QUICK;
   }
 
   // A connector's state shows only in a checkpoint. A sink's committer takes its uid from the sink.

@@ -10,11 +10,13 @@ import io.github.flinkverify.Check;
 import io.github.flinkverify.PipelineTest;
 import io.github.flinkverify.datastream.Launched;
 import io.github.flinkverify.datastream.checks.Streams.Event;
+import io.github.flinkverify.internal.verdict.Outcome;
 import io.github.flinkverify.table.SqlPipeline;
 import io.github.flinkverify.table.TableOutput;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.annotation.ArgumentHint;
 import org.apache.flink.table.annotation.ArgumentTrait;
@@ -22,10 +24,12 @@ import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.ProcessTableFunction;
+import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operators of SQL that hide their losses or their state. */
@@ -83,6 +87,33 @@ class SqlOperatorsTest {
   @Test
   void theCommonOperatorsAreAllKnown() {
     Launched.quick(Jobs.class, "joinAndGroup").clean(Check.LATE_EVENTS).clean(Check.CONFIGURATION);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"joinAndGroup, 1", "plainFunction, 1", "rememberingFunction, 6"})
+  void aQueryMeetsEveryFailureOnlyIfItsOwnFunctionsCouldTellThemApart(String job, int failures) {
+    assertThat(
+            Launched.standard(Jobs.class, job).passed().outcomes(Check.RECOVERY).stream()
+                .filter(it -> it.status() == Outcome.Status.PASSED)
+                .flatMap(it -> Stream.of(it.detail().split("; "))))
+        .hasSize(failures);
+  }
+
+  /** Keeps nothing. */
+  public static final class Twice extends ScalarFunction {
+    public Long eval(Long number) {
+      return 2 * number;
+    }
+  }
+
+  /** Keeps its argument in a field. */
+  public static final class Latest extends ScalarFunction {
+    private long last;
+
+    public Long eval(Long number) {
+      last = number;
+      return last;
+    }
   }
 
   /** Emits each row's time. */
@@ -160,11 +191,31 @@ class SqlOperatorsTest {
               "SELECT a.`key`, COUNT(*) FROM (SELECT DISTINCT `key` FROM events) a JOIN events b ON a.`key` = b.`key` GROUP BY a.`key`"));
     }
 
+    @PipelineTest
+    void plainFunction() throws Exception {
+      assertEquals(
+          24,
+          rows(
+              steady(24, 2),
+              "SELECT `key`, MAX(Twice(millis)) FROM events GROUP BY `key`, millis"));
+    }
+
+    @PipelineTest
+    void rememberingFunction() throws Exception {
+      assertEquals(
+          24,
+          rows(
+              steady(24, 2),
+              "SELECT `key`, MAX(Latest(millis)) FROM events GROUP BY `key`, millis"));
+    }
+
     private static int rows(List<Event> input, String query) throws Exception {
       DataStream<Event> events = timed(input);
       StreamTableEnvironment tables =
           StreamTableEnvironment.create(events.getExecutionEnvironment());
       tables.createTemporarySystemFunction("Times", Times.class);
+      tables.createTemporarySystemFunction("Twice", Twice.class);
+      tables.createTemporarySystemFunction("Latest", Latest.class);
       tables.createTemporaryView(
           "events",
           events,

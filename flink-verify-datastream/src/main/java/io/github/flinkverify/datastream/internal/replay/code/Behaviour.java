@@ -23,6 +23,8 @@ public record Behaviour(
     ZONE_OR_LOCALE,
     /** It reads times from text, or works with times of day. */
     PARSES_TIMES,
+    /** It may change or keep an object that it is given. */
+    STORES,
     /** It catches exceptions. */
     CATCHES
   }

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassReader;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
+import org.apache.flink.shaded.asm9.org.objectweb.asm.Type;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.AbstractInsnNode;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.ClassNode;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.FieldInsnNode;
@@ -36,6 +37,7 @@ final class Bytecode {
           "ceilingEntry",
           "floorKey",
           "ceilingKey");
+  private static final Set<String> SETS_UP = Set.of("<init>", "open");
   private static final ClassValue<Optional<ClassNode>> CLASSES =
       new ClassValue<>() {
         @Override
@@ -61,6 +63,33 @@ final class Bytecode {
             it instanceof TypeInsnNode make
                 && make.getOpcode() == Opcodes.NEW
                 && make.desc.equals(made.getName().replace('.', '/')));
+  }
+
+  /** Whether anything but the making and opening of its object can set a field. */
+  static boolean isSetAfterOpening(Class<?> owner, String name) {
+    boolean isPrivate =
+        CLASSES.get(owner).stream()
+            .flatMap(parsed -> parsed.fields.stream())
+            .anyMatch(
+                field -> field.name.equals(name) && (field.access & Opcodes.ACC_PRIVATE) != 0);
+    String path = Type.getInternalName(owner);
+    return !isPrivate
+        || Stream.of(owner.getNestMembers())
+            .flatMap(member ->
+                methods(member).orElse(List.of()).stream()
+                    .filter(method -> member != owner || !SETS_UP.contains(method.name)))
+            .flatMap(method -> Stream.of(method.instructions.toArray()))
+            .anyMatch(it ->
+                it instanceof FieldInsnNode field
+                    && field.getOpcode() == Opcodes.PUTFIELD
+                    && field.name.equals(name)
+                    && field.owner.equals(path));
+  }
+
+  /** Whether an instruction stores into a field or an array. */
+  static boolean stores(AbstractInsnNode instruction) {
+    int opcode = instruction.getOpcode();
+    return opcode == Opcodes.PUTFIELD || (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE);
   }
 
   /** Whether the collection or array that an instruction has just loaded is only read. */

@@ -83,6 +83,10 @@ public final class CodeScan {
     while (outside == null && !waiting.isEmpty()) {
       MethodNode method = waiting.remove();
       traits.add(Behaviour.Trait.USER_CODE);
+      if (method.instructions.size() == 0) {
+        // Its body is in a class that only a record can tell.
+        traits.add(Behaviour.Trait.STORES);
+      }
       if (method.tryCatchBlocks.stream().anyMatch(block -> block.type != null)) {
         traits.add(Behaviour.Trait.CATCHES);
       }
@@ -110,6 +114,9 @@ public final class CodeScan {
 
   private void follow(AbstractInsnNode instruction) {
     mayLimit(Bytecode.limit(instruction));
+    if (Bytecode.stores(instruction)) {
+      traits.add(Behaviour.Trait.STORES);
+    }
     if (instruction instanceof MethodInsnNode call) {
       calls(call.owner, call.name, call.desc);
     } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
@@ -130,6 +137,9 @@ public final class CodeScan {
       if (Libraries.reachesOut(type, name)) {
         reachesOut(
             "it calls " + simple(type) + (name.equals("<init>") ? "'s constructor" : "." + name));
+      }
+      if (!Libraries.onlyReads(type, name)) {
+        traits.add(Behaviour.Trait.STORES);
       }
       if (Libraries.readsClock(type, name, descriptor)) {
         traits.add(Behaviour.Trait.SYSTEM_CLOCK);
@@ -164,6 +174,9 @@ public final class CodeScan {
     if (Libraries.isKnown(type.getName())) {
       if (Libraries.reachesOut(type.getName())) {
         reachesOut("it uses " + type.getSimpleName());
+      }
+      if (!Libraries.isPlainBase(type.getName())) {
+        traits.add(Behaviour.Trait.STORES);
       }
       return;
     }

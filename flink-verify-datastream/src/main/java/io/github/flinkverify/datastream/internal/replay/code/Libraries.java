@@ -49,6 +49,20 @@ final class Libraries {
               + "|java\\.util\\.(UUID|Locale|Currency|Base64.*|Comparators.*|Collections\\$(Empty|Reverse).*)|sun\\.(nio\\.cs|util\\.calendar)\\..*"
               + "|com\\.google\\.common\\.(base\\..*|hash\\..*HashFunction|collect\\..*Immutable.*)|scala\\.(?!collection\\.(mutable|concurrent)).*"
               + "|(com\\.fasterxml|com\\.google\\.(gson|protobuf)|org\\.(slf4j|joda)|org\\.apache\\.(avro|logging|log4j|commons\\.logging))\\..*");
+  private static final Pattern VALUES =
+      Pattern.compile(
+          "java\\.lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Math)|java\\.(math|time)\\.\\w+"
+              + "|java\\.time\\.format\\.DateTimeFormatter|java\\.util\\.(UUID|Locale|Currency|regex\\.Pattern)"
+              + "|org\\.slf4j\\.Logger|com\\.google\\.gson\\.Gson|.*\\.jackson\\.databind\\.Object(Mapper|Reader|Writer)");
+  private static final Pattern ONLY_READS =
+      Pattern.compile(
+          "java\\.lang\\.(Object|Enum)\\.(getClass|equals|hashCode|toString|name|ordinal|compareTo)|java\\.util\\.Objects\\..*"
+              + "|java\\.(util\\.Date|sql\\.Timestamp)\\.(getTime|toInstant)|java\\.util\\.(Collection|List|Set)\\.(get|size|isEmpty|contains)"
+              + "|org\\.apache\\.flink\\.(api\\.common\\.eventtime\\..*|api\\.java\\.tuple\\.\\w+\\.(of|<init>|getField)"
+              + "|types\\.Row\\.getField(As)?|util\\.Collector\\.collect)");
+  private static final Pattern PLAIN_BASES =
+      Pattern.compile(
+          "java\\.lang\\.(Object|Record|Enum|Comparable)|java\\.io\\.Serializable|org\\.apache\\.flink\\.api\\.common\\.(functions|eventtime)\\..*");
   private static final Map<String, Boolean> FLINKS = new ConcurrentHashMap<>();
 
   private Libraries() {}
@@ -91,6 +105,24 @@ final class Libraries {
             && !reachesOut(type)
             && !type.contains(".accumulators.")
             && !type.contains(".metrics."));
+  }
+
+  /** Whether whatever a variable of a type holds stays as it is. */
+  static boolean isValue(Class<?> type) {
+    return type.isPrimitive() || type.isEnum() || VALUES.matcher(type.getName()).matches();
+  }
+
+  /**
+   * Whether a method neither changes nor keeps the object that it is called on, or any that it is
+   * given.
+   */
+  static boolean onlyReads(String type, String method) {
+    return VALUES.matcher(type).matches() || ONLY_READS.matcher(type + "." + method).matches();
+  }
+
+  /** Whether a class inherits from a type no method that changes or keeps a record. */
+  static boolean isPlainBase(String type) {
+    return PLAIN_BASES.matcher(type).matches();
   }
 
   // A connector's own tests are in Flink's packages too, but not in a jar.

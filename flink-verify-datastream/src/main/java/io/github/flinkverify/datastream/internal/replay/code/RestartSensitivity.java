@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.State;
+import org.apache.flink.metrics.Metric;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.Opcodes;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.AbstractInsnNode;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.FieldInsnNode;
@@ -62,14 +63,22 @@ public final class RestartSensitivity {
     return part instanceof StreamOperator
         || UserFields.ofObject(part).stream()
             .filter(field -> !UserValues.isForeign(field.declaredBy()))
-            .anyMatch(field -> !isState(field) && (!field.isFinal() || canChange(field.value())))
+            .anyMatch(RestartSensitivity::canRemember)
         || Stream.<Class<?>>iterate(type, it -> it != null, Class::getSuperclass)
             .filter(it -> !UserValues.isForeign(it))
             .anyMatch(it -> Bytecode.methods(it).map(RestartSensitivity::react).orElse(true));
   }
 
-  private static boolean isState(UserFields.Held field) {
-    return State.class.isAssignableFrom(field.type());
+  private static boolean canRemember(UserFields.Held field) {
+    Class<?> type = field.type();
+    if (State.class.isAssignableFrom(type)
+        || (Metric.class.isAssignableFrom(type) && UserValues.isForeign(type))) {
+      return false;
+    }
+    // A shipped object has yet to be opened, so only the type says what its field will hold.
+    return field.isFinal()
+        ? canChange(field.value())
+        : !Libraries.isValue(type) || Bytecode.isSetAfterOpening(field.declaredBy(), field.name());
   }
 
   // An object of the user's is shipped too, and so is looked at by itself.

@@ -70,7 +70,7 @@ public final class CopyPlan {
   /** Leaves out each operator whose copy does not reproduce its observed output. */
   public void prove(Harness harness) {
     for (Original original : List.copyOf(originals.values())) {
-      String doubt = Fidelity.doubt(harness, original);
+      String doubt = isCopied(original.index()) ? Fidelity.doubt(harness, original) : null;
       if (doubt != null) {
         leaveOut(original.index(), doubt);
         // Such as partial aggregates, whose times and counts cannot be moved on as a row's can.
