@@ -76,8 +76,19 @@ public interface Evidence {
   /** An operator whose output can rightly depend on which thread comes first, or on the clock. */
   record TimingDependent(String operator) implements Evidence {}
 
-  /** A job, named as the operator, whose code cannot tell one kind of failure from another. */
-  record IndifferentToFailure(String operator) implements Evidence {}
+  /**
+   * A job, named as the operator, whose code cannot tell one kind of failure from another.
+   *
+   * @param remembering its operators that hold something in fields, so that it may matter when a
+   *     failure comes
+   */
+  record IndifferentToFailure(String operator, List<String> remembering) implements Evidence {}
+
+  /**
+   * An operator whose copy was restored after each record in turn, with no change to the job's
+   * output.
+   */
+  record UnchangedByRestores(String operator) implements Evidence {}
 
   /** An operator that flushes or commits when a checkpoint is taken or completed. */
   record ActsOnCheckpoints(String operator) implements Evidence {}

@@ -10,19 +10,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One failure stands for all only where no code can tell them apart. */
 class FailureChoiceTest {
+  private static final int SHORT = 24;
+  private static final int LONG = 40;
+
   @Test
   void aJobThatKeepsAllInKeyedStateMeetsOneUnlessTheSearchIsThorough() {
     assertThat(failuresMet("standard", "keepsAllInKeyedState")).hasSize(1);
@@ -41,16 +47,32 @@ class FailureChoiceTest {
         "setsAFieldFromAnInnerClass",
         "opensAList",
         "capturesAnArray",
-        "hasAListInAField",
-        "closesSomething",
-        "resetsAStatic",
-        "readsItsOwnSource"
+        "hasAListInAField"
       })
+  void whatAFieldHoldsNeedsEveryFailureUnlessACopyCanBeRestoredAfterEachRecord(String test) {
+    assertThat(failuresMet("standard", test, SHORT)).hasSize(1);
+    assertThat(failuresMet("standard", test, LONG)).hasSizeGreaterThan(4);
+  }
+
+  @Test
+  void aFieldThatMattersOnlyEarlyInTheInputIsStillFound() {
+    Jobs.records = SHORT;
+    Launched.standard(Jobs.class, "holdsBackItsFirstRecord").error(Check.RECOVERY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"remembersWithNoCopy", "closesSomething", "resetsAStatic", "readsItsOwnSource"})
   void anyOtherJobMeetsThemAll(String test) {
     assertThat(failuresMet("standard", test)).hasSizeGreaterThan(4);
   }
 
   private static List<String> failuresMet(String depth, String test) {
+    return failuresMet(depth, test, SHORT);
+  }
+
+  private static List<String> failuresMet(String depth, String test, int records) {
+    Jobs.records = records;
     return Launched.with(Map.of("depth", depth, "budgetSeconds", "1"), Jobs.class, test)
         .clean(Check.RECOVERY)
         .outcomes(Check.RECOVERY)
@@ -62,13 +84,14 @@ class FailureChoiceTest {
 
   static class Jobs {
     private static final AtomicInteger SEEN = new AtomicInteger();
+    private static int records = SHORT;
 
     private final StreamExecutionEnvironment env =
         StreamExecutionEnvironment.getExecutionEnvironment();
 
     @PipelineTest
     void keepsAllInKeyedState() throws Exception {
-      assertThat(numbers().reduce(Math::max).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().reduce(Math::max).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
@@ -78,52 +101,67 @@ class FailureChoiceTest {
                   .keyBy(number -> 0)
                   .reduce(Math::max)
                   .executeAndCollect(100))
-          .hasSize(24);
+          .hasSize(records);
     }
 
     @PipelineTest
     void capturesAnArray() throws Exception {
       long[] last = new long[1];
-      assertThat(numbers().map(number -> last[0] = number).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(number -> last[0] = number).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void hasAListInAField() throws Exception {
-      assertThat(numbers().map(new Remembering()).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new Remembering()).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void closesSomething() throws Exception {
-      assertThat(numbers().map(new Closing()).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new Closing()).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void resetsAStatic() throws Exception {
-      assertThat(numbers().map(new Resetting()).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new Resetting()).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void hasSettingsAndAMetric() throws Exception {
-      assertThat(numbers().map(new Configured(2)).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new Configured(2)).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void setsAFieldAsItGoes() throws Exception {
-      assertThat(numbers().map(new Noting()).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new Noting()).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void setsAFieldFromAnInnerClass() throws Exception {
-      assertThat(numbers().map(new NotingInside()).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new NotingInside()).executeAndCollect(100)).hasSize(records);
     }
 
     @PipelineTest
     void opensAList() throws Exception {
-      assertThat(numbers().map(new Listing()).executeAndCollect(100)).hasSize(24);
+      assertThat(numbers().map(new Listing()).executeAndCollect(100)).hasSize(records);
+    }
+
+    @PipelineTest
+    void remembersWithNoCopy() throws Exception {
+      long[] last = new long[1];
+      assertThat(
+              numbers()
+                  .map(number -> last[0] = number + Math.min(0, SEEN.incrementAndGet()))
+                  .executeAndCollect(100))
+          .hasSize(records);
+    }
+
+    @PipelineTest
+    void holdsBackItsFirstRecord() throws Exception {
+      assertThat(numbers().flatMap(new HoldingBack()).executeAndCollect(100)).hasSize(records);
     }
 
     private KeyedStream<Long, Integer> numbers() {
-      return env.fromData(Numbers.ALL).keyBy(number -> 0);
+      return env.fromData(LongStream.range(0, records).boxed().toList()).keyBy(number -> 0);
     }
 
     private static final class Configured extends RichMapFunction<Long, String> {
@@ -186,6 +224,21 @@ class FailureChoiceTest {
       public Long map(Long number) {
         last.set(0, number);
         return number;
+      }
+    }
+
+    private static final class HoldingBack implements FlatMapFunction<Long, Long> {
+      private Long held;
+
+      @Override
+      public void flatMap(Long number, Collector<Long> out) {
+        if (held != null) {
+          out.collect(held);
+        }
+        held = number == 0 ? number : null;
+        if (held == null) {
+          out.collect(number);
+        }
       }
     }
 

@@ -12,6 +12,7 @@ import io.github.flinkverify.spi.Lead;
 import io.github.flinkverify.spi.ObservedTest;
 import io.github.flinkverify.spi.Result;
 import io.github.flinkverify.spi.observation.Evidence;
+import io.github.flinkverify.spi.observation.Job;
 import io.github.flinkverify.spi.observation.Observation;
 import io.github.flinkverify.spi.observation.Omission;
 import java.util.ArrayList;
@@ -79,7 +80,7 @@ public final class Recovery implements ConditionChecker {
   /** The failures that differ for a test's jobs. Where none do, one restore stands for all. */
   private static List<Condition.Crash> distinct(ObservedTest test, List<Condition.Crash> crashes) {
     Observation observed = test.observation();
-    if (observed.evidence(Evidence.IndifferentToFailure.class).size() < observed.jobs().size()) {
+    if (!observed.jobs().stream().allMatch(Recovery::isIndifferent)) {
       return crashes;
     }
     return Stream.of(WIDER, IN_PLACE)
@@ -87,6 +88,15 @@ public final class Recovery implements ConditionChecker {
         .findFirst()
         .map(List::of)
         .orElse(crashes);
+  }
+
+  private static boolean isIndifferent(Job job) {
+    return job.evidence().stream()
+        .anyMatch(it ->
+            it instanceof Evidence.IndifferentToFailure indifferent
+                && indifferent.remembering().stream()
+                    .map(Evidence.UnchangedByRestores::new)
+                    .allMatch(job.evidence()::contains));
   }
 
   /** Tries the failures that the observed run makes worth a run of their own. */

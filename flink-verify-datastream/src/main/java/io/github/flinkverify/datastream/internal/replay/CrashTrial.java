@@ -7,6 +7,7 @@ import io.github.flinkverify.datastream.internal.probe.JobProbe;
 import io.github.flinkverify.datastream.internal.replay.code.Behaviour;
 import io.github.flinkverify.spi.Condition;
 import io.github.flinkverify.spi.Lead;
+import io.github.flinkverify.spi.observation.Evidence;
 import io.github.flinkverify.spi.observation.Job;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +54,12 @@ final class CrashTrial implements ReplayTrial {
             }
           })
           .ifPresent(output -> byOutput.putIfAbsent(output, before));
+    }
+    if (byOutput.isEmpty() && outputs.showsEveryChange()) {
+      replay
+          .plan
+          .originals()
+          .forEach(it -> replay.report(new Evidence.UnchangedByRestores(it.label())));
     }
     byOutput.keySet().stream()
         .sorted(comparing(outputs::keepsCount))

@@ -56,6 +56,11 @@ final class Outputs {
         : Optional.empty();
   }
 
+  /** Whether it is compared record by record, for all of the test's input. */
+  boolean showsEveryChange() {
+    return repeatable && usual.count() >= 0 && replay.input.isWhole();
+  }
+
   boolean keepsCount(Digest other) {
     return other.count() == usual.count();
   }

@@ -24,9 +24,8 @@ final class RunTraits {
     if (job.current().failedOver() || (job.current().failures() > 0 && job.failure() == null)) {
       traits.add(new Evidence.Restarted(name));
     }
-    if (job.probe().request().settings().depth() == Depth.STANDARD
-        && FailureIndifference.holdsFor(job.probe(), limits)) {
-      traits.add(new Evidence.IndifferentToFailure(name));
+    if (job.probe().request().settings().depth() == Depth.STANDARD) {
+      FailureIndifference.of(job.probe(), limits).ifPresent(traits::add);
     }
     List<Node> acting = limits.actingOnCheckpoints();
     acting.forEach(node -> traits.add(new Evidence.ActsOnCheckpoints(node.label())));

@@ -203,9 +203,9 @@ class SqlOperatorsTest {
     @PipelineTest
     void rememberingFunction() throws Exception {
       assertEquals(
-          24,
+          40,
           rows(
-              steady(24, 2),
+              steady(40, 2),
               "SELECT `key`, MAX(Latest(millis)) FROM events GROUP BY `key`, millis"));
     }
 

@@ -5,6 +5,8 @@ import io.github.flinkverify.datastream.internal.flink.UserValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.SerializedLambda;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -19,11 +21,14 @@ import org.apache.flink.shaded.asm9.org.objectweb.asm.tree.MethodNode;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Whether the user's objects could tell one way of being restarted from another: by what their
- * fields hold, by code that runs at a checkpoint or an end, or by asking.
- */
-public final class RestartSensitivity {
+/** How far the user's objects could tell one restart from another. */
+public enum RestartSensitivity {
+  NONE,
+  /** A field holds something that a restart loses, so it may matter when one comes. */
+  TO_THE_MOMENT,
+  /** Code runs at a checkpoint or an end, or asks how it was started. */
+  TO_THE_KIND;
+
   private static final Set<String> HOOKS =
       Set.of(
           "close",
@@ -39,34 +44,41 @@ public final class RestartSensitivity {
   private static final Set<String> QUESTIONS =
       Set.of("getAttemptNumber", "getJobId", "getRestoredCheckpointId");
 
-  private boolean found;
-
-  private RestartSensitivity() {}
-
-  /** Whether anything that is shipped with a factory has it. */
-  public static boolean ofAllIn(Object factory) throws IOException {
-    RestartSensitivity search = new RestartSensitivity();
-    CodeScan.serialize(factory, OutputStream.nullOutputStream(), it -> search.found |= of(it));
-    return search.found;
+  /** That of all that is shipped with a factory. */
+  public static RestartSensitivity ofAllIn(Object factory) throws IOException {
+    Set<RestartSensitivity> found = EnumSet.of(NONE);
+    CodeScan.serialize(factory, OutputStream.nullOutputStream(), it -> found.add(of(it)));
+    return Collections.max(found);
   }
 
-  /** Whether one object has it. */
-  public static boolean of(Object part) {
+  /** That of one object. */
+  public static RestartSensitivity of(Object part) {
     if (part instanceof SerializedLambda lambda) {
       return IntStream.range(0, lambda.getCapturedArgCount())
-          .anyMatch(i -> canChange(lambda.getCapturedArg(i)));
+              .anyMatch(i -> canChange(lambda.getCapturedArg(i)))
+          ? TO_THE_MOMENT
+          : NONE;
     }
     Class<?> type = part.getClass();
     if (UserValues.isForeign(type) || type.isArray() || type.isSynthetic()) {
-      return false;
+      return NONE;
     }
-    return part instanceof StreamOperator
-        || UserFields.ofObject(part).stream()
-            .filter(field -> !UserValues.isForeign(field.declaredBy()))
-            .anyMatch(RestartSensitivity::canRemember)
+    if (part instanceof StreamOperator
         || Stream.<Class<?>>iterate(type, it -> it != null, Class::getSuperclass)
             .filter(it -> !UserValues.isForeign(it))
-            .anyMatch(it -> Bytecode.methods(it).map(RestartSensitivity::react).orElse(true));
+            .anyMatch(it -> Bytecode.methods(it).map(RestartSensitivity::react).orElse(true))) {
+      return TO_THE_KIND;
+    }
+    return UserFields.ofObject(part).stream()
+            .filter(field -> !UserValues.isForeign(field.declaredBy()))
+            .anyMatch(RestartSensitivity::canRemember)
+        ? TO_THE_MOMENT
+        : NONE;
+  }
+
+  /** The greater of this and another. */
+  public RestartSensitivity or(RestartSensitivity other) {
+    return compareTo(other) < 0 ? other : this;
   }
 
   private static boolean canRemember(UserFields.Held field) {
