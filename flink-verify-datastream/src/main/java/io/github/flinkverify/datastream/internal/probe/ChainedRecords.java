@@ -31,6 +31,10 @@ final class ChainedRecords {
     if (instances.isEmpty() || instances.get(0).config().isChainStart()) {
       return true;
     }
+    // What a connector's writer hands to its committer is none of the job's records.
+    if (OperatorKinds.isCommitter(instances.get(0).operator()) && !node.runsUsersCode()) {
+      return false;
+    }
     Node input = chained.get(0);
     boolean onlyHolder =
         input.isSource()
