@@ -1,8 +1,10 @@
 package io.github.flinkverify.spark.internal.spark;
 
 import io.github.flinkverify.internal.reflect.Reflect;
-import java.util.Map;
+import java.util.AbstractMap;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Makes Hadoop's settings cheap to send, as every stateful operator does in every batch. */
 public final class HadoopSettings {
@@ -14,9 +16,22 @@ public final class HadoopSettings {
    * a gzip stream each, and has no public way to leave it out.
    */
   public static void forgetOrigins(Configuration settings) {
-    // Asking for the size loads the files.
-    if (settings.size() > 0) {
-      ((Map<?, ?>) Reflect.get(settings, "updatingResource")).clear();
+    Reflect.set(settings, "updatingResource", new NoOrigins());
+  }
+
+  /**
+   * It stays empty when Hadoop reads the files again, as it does whenever a class adds one of its
+   * own.
+   */
+  private static final class NoOrigins extends AbstractMap<String, String[]> {
+    @Override
+    public String @Nullable [] put(String setting, String[] origins) {
+      return null;
+    }
+
+    @Override
+    public Set<Entry<String, String[]>> entrySet() {
+      return Set.of();
     }
   }
 }
