@@ -15,6 +15,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,6 +24,9 @@ import java.util.stream.IntStream;
  * each round.
  */
 final class Ids {
+  private static final Pattern UUID_STEM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}+){4}");
+  private static final Pattern HEX = Pattern.compile("\\p{XDigit}{8,}");
+
   // Over so many records, values that never repeat need no name.
   private static final int LONG_COLUMN = 50;
   private static final int SHORTEST_COLUMN = 3;
@@ -165,7 +169,7 @@ final class Ids {
   }
 
   private static Optional<Role> byShape(Leaf leaf, Column column, boolean distinct) {
-    if (leaf.stem.matches("\\p{XDigit}{8}(-\\p{XDigit}+){4}")) {
+    if (UUID_STEM.matcher(leaf.stem).matches()) {
       return Optional.of(distinct ? Role.PASSING_ID : Role.LASTING_ID);
     }
     if (!leaf.stem.contains("#") || !distinct || column.size() < SHORTEST_COLUMN) {
@@ -176,7 +180,7 @@ final class Ids {
     }
     boolean oneSeries = column.leaves().stream().allMatch(other -> other.stem.equals(leaf.stem));
     boolean longNumber = leaf.original.toString().length() - leaf.stem.length() >= 2;
-    return !oneSeries && !leaf.original.toString().matches("\\p{XDigit}{8,}")
+    return !oneSeries && !HEX.matcher(leaf.original.toString()).matches()
         ? Optional.empty()
         : Optional.of(longNumber && leaf.place.name().isEmpty() ? Role.LASTING_ID : Role.LIKELY_ID);
   }

@@ -2,11 +2,14 @@ package io.github.flinkverify.datastream.internal.replay.input;
 
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 
 /**
  * One time, whole number or word in a record, with the means to write another of the same shape.
  */
 final class Leaf implements Template {
+  private static final Pattern POSITIONAL = Pattern.compile("f\\d+|_\\w+");
+
   /** What it is, whatever its Java type or notation. */
   enum Form {
     TIME,
@@ -24,7 +27,7 @@ final class Leaf implements Template {
   record Place(String path, String name, String owner) {
     Place child(String part, String type) {
       // Jackson's nodes keep their content in fields that start with an underscore.
-      boolean named = !part.isEmpty() && !part.matches("f\\d+|_\\w+");
+      boolean named = !part.isEmpty() && !POSITIONAL.matcher(part).matches();
       return new Place(
           path + "/" + part,
           named ? part : part.startsWith("f") ? "" : name,

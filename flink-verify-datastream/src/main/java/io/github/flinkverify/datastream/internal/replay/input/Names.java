@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /** What the name of a field, or the letters in a value, say about it. */
 final class Names {
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("(?<=[a-z])(?=[A-Z])|[^A-Za-z]+");
+
   private static final Set<String> FEW =
       words(
           """
@@ -112,7 +114,8 @@ final class Names {
   }
 
   private static List<String> split(String name) {
-    return Stream.of(name.split("(?<=[a-z])(?=[A-Z])|[^A-Za-z]+"))
+    return BETWEEN_WORDS
+        .splitAsStream(name)
         .filter(it -> !it.isEmpty())
         .map(it -> it.toLowerCase(Locale.ROOT))
         .toList();

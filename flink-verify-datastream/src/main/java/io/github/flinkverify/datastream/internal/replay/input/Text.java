@@ -62,6 +62,10 @@ final class Text {
               + "|(?<uuid>\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})"
               + "|(?<epoch>\\d{10})\\.\\d+"
               + "|(?<word>[\\p{L}\\d_]+(?:[-.][\\p{L}\\d_]+)*)");
+
+  private static final Pattern WHOLE = Pattern.compile("\\d{1,18}");
+  private static final Pattern DECIMAL = Pattern.compile("\\d+\\.\\d+");
+  private static final Pattern AROUND_A_NAME = Pattern.compile("[\":=\\s]");
   private static final Pattern LAST_DIGITS = Pattern.compile("(\\d{1,12})\\D*$");
 
   private Text() {}
@@ -78,7 +82,7 @@ final class Text {
     for (Matcher token = TOKEN.matcher(text); token.find(); ) {
       if (token.group("key") != null) {
         boolean nested = text.substring(0, token.start()).stripTrailing().endsWith("{");
-        String name = token.group().replaceAll("[\":=\\s]", "");
+        String name = AROUND_A_NAME.matcher(token.group()).replaceAll("");
         field = new Leaf.Place(place.path() + "/" + name, name, nested ? field.name() : "");
         position = 0;
         line = false;
@@ -178,7 +182,7 @@ final class Text {
   }
 
   private static @Nullable Leaf word(String text, Leaf.Place place) {
-    if (text.matches("\\d{1,18}")) {
+    if (WHOLE.matcher(text).matches()) {
       return new Leaf(
           place,
           Leaf.Form.NUMBER,
@@ -187,7 +191,7 @@ final class Text {
           "",
           next -> padded(next, text.startsWith("0") ? text.length() : 0));
     }
-    if (text.matches("\\d+\\.\\d+")) {
+    if (DECIMAL.matcher(text).matches()) {
       return null;
     }
     Matcher digits = LAST_DIGITS.matcher(text);
